@@ -22,21 +22,17 @@ def _blocks(count: int) -> Iterator[slice]:
 
 @dataclass(frozen=True, eq=False)
 class Preparation:
-    """A recipe made concrete: subtract `shift`, divide by `scale`, scale to length 1, subtract `centre`.
-
-    A recipe that whitens then multiplies by `matrix`.
-    """
+    """A recipe made concrete: subtract `shift`, divide by `scale`, scale to length 1, subtract `centre`."""
 
     shift: np.ndarray
     scale: np.ndarray
     centre: np.ndarray
-    matrix: np.ndarray | None = None
 
     def __call__(self, vectors: np.ndarray) -> np.ndarray:
         shift, scale, centre = (part.astype(vectors.dtype) for part in (self.shift, self.scale, self.centre))
         prepared = unit((vectors - shift) / scale if shift.any() or (scale != 1).any() else vectors)
         prepared -= centre
-        return prepared if self.matrix is None else prepared @ self.matrix.astype(vectors.dtype, copy=False)
+        return prepared
 
     @classmethod
     def paper(cls, vectors: np.ndarray) -> "Preparation":

@@ -15,7 +15,8 @@ from anchorlens.guides.table import WordTable
 from anchorlens.study import controls, findings
 from anchorlens.study.ledger import Ledger, summary
 from anchorlens.study.table import Entry, Table
-from anchorlens.study.tuning import STEPS, Variant, search, tuning_pairs
+from anchorlens.study.tuning import STEPS, search, tuning_pairs
+from anchorlens.study.variants import Variant
 from anchorlens.text.usage import as_usage
 
 PAIRS = PairSet(

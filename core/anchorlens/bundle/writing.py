@@ -98,7 +98,7 @@ def write_bundle(
 
 def _write_recipe(folder: Path, run: AnchorRun, name: str, guides: Sequence[SharedGuide], compact: bool) -> None:
     prepare = RECIPES[name].prepare(run)
-    stored = {part: values.astype(np.float32) for part, values in vars(prepare).items() if values is not None}
+    stored = {part: values.astype(np.float32) for part, values in vars(prepare).items()}
     write_arrays(part_path(folder, "recipes", name), stored)
     for guide in guides:
         try:

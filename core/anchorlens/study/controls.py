@@ -8,7 +8,7 @@ import numpy as np
 from anchorlens.anchors.run import AnchorRun
 from anchorlens.benchmarks.pairs import Pair, PairSet
 from anchorlens.guides.table import WordTable
-from anchorlens.recipes import whitening
+from anchorlens.study.variants import whitening
 from anchorlens.text.usage import Usage
 from anchorlens.transform import Preparation
 

@@ -1,7 +1,6 @@
 """Running the controls, which need a model's vectors. Their cosines are kept, so the study itself needs no model."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from anchorlens.recipes import RECIPES
 from anchorlens.study import controls
 from anchorlens.study.materials import DATASETS, Materials, benchmark_pairs
 from anchorlens.study.results import Measured, shipped_figures
-from anchorlens.study.tuning import Variant
+from anchorlens.study.variants import Variant
 from anchorlens.transform import Transform
 from anchorlens.vectors import paired_cosines
 
@@ -58,7 +57,7 @@ def _tuned(materials: Materials, vectors: ByDataset) -> Systems:
     chosen, run = Variant(**shipped_figures("search")["chosen"]), materials.run
     fitted = chosen.fit(run, chosen.prepare(run), *materials.guide(chosen.guide).shared_with(run.words))
     yield "tuned/before", _cosines(vectors, fitted.before)
-    yield "tuned/after", _cosines(vectors, replace(fitted, alpha=chosen.alpha))
+    yield "tuned/after", _cosines(vectors, fitted)
 
 
 def _lemmas_and_anchors(materials: Materials, bundle: Bundle) -> Systems:

@@ -15,7 +15,8 @@ from anchorlens.bundle.reading import Bundle
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.encoders.spec import EncoderSpec
 from anchorlens.guides.table import WordTable
-from anchorlens.study.tuning import Trials, Variant, tuning_pairs
+from anchorlens.study.tuning import Trials, tuning_pairs
+from anchorlens.study.variants import Variant
 from anchorlens.text.corpus import find_corpus
 
 if TYPE_CHECKING:

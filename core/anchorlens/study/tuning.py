@@ -1,7 +1,7 @@
 """The search for a better recipe. It sees only WiC's train and dev, the WSD set and WordSim-353."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, replace
 from functools import cache
 from typing import Any
 
@@ -15,7 +15,7 @@ from anchorlens.benchmarks.tuning_sets import load_wsd, rated_words, sense_pairs
 from anchorlens.benchmarks.wic import load_wic
 from anchorlens.bundle.scores import ALPHAS
 from anchorlens.guides.table import WordTable
-from anchorlens.recipes import Recipe
+from anchorlens.study.variants import Variant
 from anchorlens.transform import Preparation
 
 # Tried in this order. Each step keeps its best value and the earlier steps' choices.
@@ -27,16 +27,6 @@ STEPS: dict[str, tuple[Any, ...]] = {
     "guide": ("sgns", "glove", "fasttext", "combined"),
     "alpha": ALPHAS,
 }
-
-
-@dataclass(frozen=True)
-class Variant(Recipe):
-    guide: str = "sgns"
-    alpha: float = 0.5
-
-    @property
-    def recipe(self) -> Recipe:
-        return Recipe(**{field.name: getattr(self, field.name) for field in fields(Recipe)})
 
 
 @cache
@@ -71,11 +61,11 @@ class Trials:
         ]
         first, second, self._ratings = map(np.array, zip(*rated, strict=True))
         self._vectors = {**vectors, "wordsim": run.vectors[np.array([first, second])]}
-        self._found: dict[tuple[Recipe, str], dict[str, list[float]]] = {}
+        self._found: dict[Variant, dict[str, list[float]]] = {}
 
     def __getitem__(self, variant: Variant) -> dict[str, float]:
         """AUC on the two sets of pairs, Spearman between anchors on WordSim-353, and their mean on one scale."""
-        key, run = (variant.recipe, variant.guide), self._run
+        key, run = replace(variant, alpha=0), self._run  # one fit serves every alpha
         if key not in self._found:
             transform = variant.fit(run, variant.prepare(run), *self._guides[variant.guide].shared_with(run.words))
             self._found[key] = {

@@ -3,7 +3,7 @@ import pytest
 from scipy.linalg import fractional_matrix_power, lstsq, orthogonal_procrustes
 
 from anchorlens.anchors.run import AnchorRun
-from anchorlens.recipes import FAINTEST, Recipe, whitening
+from anchorlens.study.variants import FAINTEST, Variant, whitening
 from anchorlens.vectors import cosine_matrix
 from support.reference import normalised
 
@@ -25,7 +25,7 @@ def test_a_whitened_fit_matches_scipy(weighted):
     rng = np.random.default_rng(0)
     anchors, guide, unseen = (rng.normal(1, 1, (n, 6)) @ rng.normal(size=(6, 6)) for n in (300, 200, 5))
     contexts, mean, sd = rng.integers(1, 100, 300), rng.normal(size=6), rng.uniform(1, 2, 6)
-    run, recipe = AnchorRun([], anchors, contexts, contexts, mean, sd, {}), Recipe(True, 0.25, 0.25, weighted)
+    run, recipe = AnchorRun([], anchors, contexts, contexts, mean, sd, {}), Variant(True, 0.25, 0.25, weighted)
     transform = recipe.fit(run, recipe.prepare(run), np.arange(200), guide)
 
     source, before = (
