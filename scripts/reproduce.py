@@ -29,8 +29,8 @@ from anchorlens.study.series import smaller_runs, try_layers
 from anchorlens.study.tuning import search
 
 BUILD = Path("build")
-# int16 beats fp32 on AVX2, but not on AVX-512.
-DTYPE = "int16" if torch.backends.cpu.get_cpu_capability() == "AVX2" and not torch.cuda.is_available() else "float32"
+# The quickest number type here: int16 on a CPU with no more than AVX2, and otherwise bf16 where the device has it.
+DTYPE = "int16" if torch.backends.cpu.get_cpu_capability() == "AVX2" and not torch.cuda.is_available() else "auto"
 MODELS = {
     "roberta-large": ("FacebookAI/roberta-large", 251_000),
     "bert-large-cased": ("google-bert/bert-large-cased", 251_000),
