@@ -41,8 +41,8 @@ def page() -> None:
     parts[view.tabs(*parts)](view, results)
 
 
-def _encoder(view: View, results: Results, among: str = "encoders") -> str:
-    return view.select(st.segmented_control, "Encoder", "encoder", results[among], required=True)
+def _encoder(view: View, results: Results) -> str:
+    return view.select(st.segmented_control, "Encoder", "encoder", results["encoders"], required=True)
 
 
 def _measure(view: View) -> str:
@@ -81,7 +81,7 @@ def _claims(view: View, results: Results) -> None:
         with st.container(border=True):
             st.markdown(f":{BADGES[finding.verdict]}-badge[{finding.verdict}] **{number}. {finding.claim}.**")
             st.markdown("\n".join(f"- {line}" for line in finding.lines))
-    st.caption(findings.how_judged(results))
+    st.caption(findings.how_judged())
 
 
 def _sweeps(view: View, results: Results) -> None:
@@ -108,7 +108,7 @@ def _sweeps(view: View, results: Results) -> None:
 
 def _controls(view: View, results: Results) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        encoder, measure = _encoder(view, results, "controlled"), _measure(view)
+        encoder, measure = _encoder(view, results), _measure(view)
     st.markdown(
         "Would something simpler do as well? Against before, standardising alone is "
         f"{findings.gain_verdict(results, f'{encoder}/before/standardised', 'before')}. A shuffled SGNS guide is "
@@ -127,8 +127,8 @@ def _recipe(view: View, results: Results) -> None:
         "It did not win there, so the sidebar does not offer it."
     )
     st.markdown("\n".join(f"- {line}" for line in findings.target_verdict(results)))
-    for table in (tables.recipe_table(results), *tables.search_tables(results)):
-        show_table(table)
+    for table in (tables.recipe_table, tables.search_table, tables.layers_table):
+        show_table(table(results))
 
 
 def _setup(view: View, results: Results) -> None:

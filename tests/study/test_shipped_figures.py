@@ -30,13 +30,11 @@ def test_roberta_large_is_as_expected(system):
 
 
 def test_berts_before_is_near_the_published_one():
-    if LARGE[1] not in shipped_figures()["encoders"]:
-        pytest.skip("BERT has not been scored on the benchmarks")
     assert (scores(before(LARGE[1])) >= np.array([*published.SCORES[LARGE[1]]["none"].values()]) - 0.02).all()
 
 
 def test_a_shuffled_guide_loses_the_gain():
-    for encoder in shipped_figures()["controlled"]:
+    for encoder in shipped_figures()["encoders"]:
         assert scores(f"{encoder}/shuffled/sgns")[-1] < scores(before(encoder))[-1] < scores(after(encoder, "sgns"))[-1]
 
 
@@ -50,7 +48,7 @@ def test_they_are_what_evaluate_gives_for_the_bundle(public_data, capsys, encode
 
 
 def test_the_searchs_recipe_lost_as_the_page_and_the_docs_say():
-    for encoder in shipped_figures()["controlled"]:
+    for encoder in shipped_figures()["encoders"]:
         assert scores(chosen_system(encoder)).mean() < scores(after(encoder, "glove")).mean()
 
 

@@ -15,10 +15,13 @@ def blocks(results: Results) -> dict[str, str]:
     made = {
         f"{name} {encoder}": table(results, encoder).markdown()
         for encoder in results["encoders"]
-        for name, table in (("scores", tables.scores_table), ("gains", tables.gains_table))
+        for name, table in (
+            ("scores", tables.scores_table),
+            ("gains", tables.gains_table),
+            ("controls", tables.controls_table),
+        )
     }
-    made |= {f"controls {name}": tables.controls_table(results, name).markdown() for name in results["controlled"]}
-    for name in ("paper_controls", "flips", "pairs", "recipe", "setup"):
+    for name in ("paper_controls", "flips", "pairs", "recipe", "search", "layers", "setup"):
         made[name] = getattr(tables, f"{name}_table")(results).markdown()
     claims = (
         f"{n}. **{c.claim}: {c.verdict}.**\n{_bullets(c.lines, '   ')}"
@@ -27,8 +30,7 @@ def blocks(results: Results) -> dict[str, str]:
     system, flips = after(MAIN, "sgns"), results["wic"][MAIN]["flips"]
     right, wrong = (sum(count for name, count in flips.items() if name.endswith(kind)) for kind in ("right", "wrong"))
     return made | {
-        "claims": "\n".join(claims) + f"\n\n{findings.how_judged(results)}",
-        "search": "\n\n".join(table.markdown() for table in tables.search_tables(results)),
+        "claims": "\n".join(claims) + f"\n\n{findings.how_judged()}",
         "target": _bullets(findings.target_verdict(results)),
         "differences": _bullets(findings.differences(results)),
         "headline": (

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from anchorlens.study import published
-from anchorlens.study.results import LARGE, MAIN, Results, before, large_encoders
+from anchorlens.study.results import LARGE, MAIN, Results, before
 from anchorlens.study.table import Entry
 from anchorlens.study.tables import TITLES, chosen_system, gain_of
 
@@ -27,7 +27,9 @@ CLAIMS = {
         "gain from one sense": "How much more accuracy those words gain (nearly all their pairs are labelled same)",
     },
     "Concatenation mostly harms": {"concatenation": "The loss from concatenating fastText, on all five"},
-    "Normalising and centring is no worse than raw vectors": {"centring": "Before's gain over raw, on all five"},
+    "Normalising and centring is no worse than raw vectors": {
+        "centring": "Before's gain over raw, on all five (no gain at all would also fit this claim)",
+    },
 }
 DIFFERENCES = (
     "Our anchors come from a small corpus, so most words have a few contexts, where the paper's have up to 100.",
@@ -68,8 +70,8 @@ def claims(results: Results) -> list[Finding]:
     return found
 
 
-def how_judged(results: Results) -> str:
-    encoders = " and ".join(large_encoders(results))
+def how_judged() -> str:
+    encoders = " and ".join(LARGE)
     return (
         f"Each line is a mean over cases: an encoder, a guide and a benchmark, for {encoders} "
         "unless it says otherwise, with WiC as a share from 0 to 1. A line holds if its 95% interval is above 0, fails "
@@ -98,8 +100,6 @@ def differences(results: Results) -> list[str]:
 
 
 def _baseline_gap(results: Results, encoder: str) -> str:
-    if encoder not in results["encoders"]:
-        return f"{encoder} has a bundle, and serves as a guide, but has not been scored on the benchmarks."
     ours, theirs = results["systems"][before(encoder)]["scores"], published.SCORES[encoder]["none"]
     gaps = ", ".join(f"{TITLES[key]} {Entry.of(key, ours[key] - theirs[key], signed=True)}" for key in theirs)
     return f"Our “before” for {encoder} less the published one: {gaps}."
@@ -119,6 +119,6 @@ def target_verdict(results: Results) -> list[str]:
     against = (
         f"Against the paper's recipe with the same guide, {encoder} is "
         f"{gain_verdict(results, chosen_system(encoder), 'paper')}."
-        for encoder in results["controlled"]
+        for encoder in results["encoders"]
     )
     return [target, *against]

@@ -8,6 +8,7 @@ import numpy as np
 from anchorlens.benchmarks.pairs import PairSet
 from anchorlens.benchmarks.scoring import judged
 from anchorlens.bundle.reading import Bundle, shipped_bundles
+from anchorlens.errors import AnchorlensError
 from anchorlens.study.evidence import evidence, wic_details
 from anchorlens.study.ledger import MEASURES, Ledger
 from anchorlens.study.materials import DATASETS, benchmark_pairs
@@ -15,15 +16,11 @@ from anchorlens.study.results import BASE, LARGE, MAIN, Measured, Results, after
 
 
 def reckon() -> Results:
-    """For each shipped bundle that has been scored, with its controls if they have been run."""
     ledger, encoders = Ledger(), {}
     for name in (*LARGE, BASE):
         bundle = Bundle(shipped_bundles()[name])
-        if not all(map(bundle.scores, DATASETS)):
-            continue
         _add_bundle(ledger, bundle)
-        if Measured.path(name).exists():
-            _add_controls(ledger, name, Measured.load(name))
+        _add_controls(ledger, name, Measured.load(name))
         encoders[name] = bundle.manifest["run"]["totals"] | {
             "layers": bundle.encoder.layer_names.removeprefix("layers "),
             "shared": {guide: about["shared"] for guide, about in bundle.guides.items()},
@@ -32,12 +29,12 @@ def reckon() -> Results:
     sizes = [{"tokens": tokens, "name": f"{MAIN}/size {n}"} for n, tokens in enumerate(main.notes["sizes"], 1)]
     return {
         "encoders": encoders,
-        "controlled": [name for name in encoders if Measured.path(name).exists()],
         "anchor_coverage": {d: [int(np.isfinite(c).sum()), len(c)] for d, c in main.systems["anchors/raw"].items()},
         "sizes": [*sizes, {"tokens": encoders[MAIN]["tokens"], "name": MAIN}],
         "wic": {name: wic_details(ledger.flips(after(name, "sgns"), before(name))) for name in encoders},
         "search": shipped_figures("search"),
-        "evidence": evidence(ledger, [name for name in LARGE if name in encoders]),
+        "layer_trials": shipped_figures("layer_trials"),
+        "evidence": evidence(ledger, LARGE),
         "systems": ledger.systems,
     }
 
@@ -45,6 +42,8 @@ def reckon() -> Results:
 def _add_bundle(ledger: Ledger, bundle: Bundle) -> None:
     """Every system that the bundle stores, from the very cosines that the app shows."""
     stored = {name: found for name in DATASETS if (found := bundle.scores(name))}
+    if len(stored) < len(DATASETS):
+        raise AnchorlensError(f"{bundle.name} is not scored on every benchmark. Run the stage scores:{bundle.name}.")
     for key in stored["wic"].systems:
         space, *setting = key.split("/")
         against = {} if key == "raw" else {"raw": f"{bundle.name}/raw"}

@@ -46,11 +46,6 @@ class Measured:
         return cls(systems, notes)
 
 
-def large_encoders(results: Results) -> list[str]:
-    """Those of the paper's two that the figures cover."""
-    return [name for name in LARGE if name in results["encoders"]]
-
-
 def before(encoder: str, recipe: str = "paper") -> str:
     return f"{encoder}/{system_key('before', '', recipe, 0)}"
 

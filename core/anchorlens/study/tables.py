@@ -7,7 +7,7 @@ from anchorlens.benchmarks.wic import PAPER_PAIRS
 from anchorlens.study import published
 from anchorlens.study.ledger import MEASURES
 from anchorlens.study.published import COLUMNS, SOURCE
-from anchorlens.study.results import BASE, MAIN, Results, after, before, figures_path, shipped_figures
+from anchorlens.study.results import BASE, MAIN, Results, after, before
 from anchorlens.study.table import Cell, Entry, Table
 
 TITLES = {key: measure.title for key, measure in MEASURES.items()}
@@ -153,7 +153,7 @@ def chosen_system(encoder: str) -> str:
 
 def recipe_table(results: Results) -> Table:
     rows: list[list[Cell]] = [["The paper's best in each column, published", *_scores(published.BEST), None]]
-    for encoder in results["controlled"]:
+    for encoder in results["encoders"]:
         system = chosen_system(encoder)
         rows.append([encoder, *_scores(results["systems"][system]["scores"]), None])
         for baseline, title in (("raw", "raw"), ("before", "its own before"), ("paper", "the paper's recipe")):
@@ -177,17 +177,14 @@ def search_table(results: Results) -> Table:
     return Table("The search, on the tuning sets", ["Trial", *TUNING.values()], rows, note)
 
 
-def search_tables(results: Results) -> list[Table]:
-    """With the trials of other layers, once they have been run."""
-    return [search_table(results), *([layers_table()] if figures_path("layer_trials").exists() else [])]
-
-
-def layers_table() -> Table:
-    found = shipped_figures("layer_trials")
+def layers_table(results: Results) -> Table:
+    found = results["layer_trials"]
     rows = [[trial["layers"], *(Entry(trial["scores"][key], 4) for key in TUNING)] for trial in found["trials"]]
+    best = max(found["trials"], key=lambda trial: trial["scores"]["objective"])["layers"]
     note = (
-        f"{BASE} with SGNS under the paper's recipe, from {found['tokens']:,} tokens, on a third of "
-        "WiC train and dev. Layers belong to the encoder, not the recipe, so the bundles keep the paper's upper half."
+        f"{BASE} with SGNS under the paper's recipe, from {found['tokens']:,} tokens, with a third of WiC train and "
+        f"dev. The best, {best}, has not been scored on the reporting sets. Layers belong to the encoder and were no "
+        "part of the search, so the bundles keep the paper's upper half."
     )
     return Table("Other layers, on the tuning sets", ["Layers", *TUNING.values()], rows, note)
 
