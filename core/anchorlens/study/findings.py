@@ -80,7 +80,7 @@ def how_judged() -> str:
 
 
 def _listed(keys: list[str]) -> str:
-    names = [TITLES[key] for key in keys]
+    names = [TITLES.get(key, key) for key in keys]
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:]))) or "none"
 
 
@@ -116,9 +116,11 @@ def target_verdict(results: Results) -> list[str]:
         f"{MAIN} is above it on {_listed(above)}{f', and below on {short}' if below else ''}. Those bests come "
         "from five systems, and our guides differ from the paper's, so this compares set-ups and not only recipes."
     )
+    alike: dict[str, list[str]] = {}
+    for encoder in results["encoders"]:
+        alike.setdefault(gain_verdict(results, chosen_system(encoder), "paper"), []).append(encoder)
     against = (
-        f"Against the paper's recipe with the same guide, {encoder} is "
-        f"{gain_verdict(results, chosen_system(encoder), 'paper')}."
-        for encoder in results["encoders"]
+        f"For {_listed(encoders)}, against the paper's recipe with the same guide, the whitened one is {verdict}."
+        for verdict, encoders in alike.items()
     )
     return [target, *against]
