@@ -71,6 +71,9 @@ def test_evaluate_scores_a_users_bundle_and_can_keep_the_result(tiny_bundle, pub
         run_json(capsys, "evaluate", "--only", "wic", "--bundle", folder, *flag)["wic"] for flag in (["--save"], [])
     )
     assert (live.pop("cosines"), stored.pop("cosines")) == ("computed", "stored")
+    # Batches of other sizes round differently, which can swap two nearly equal cosines.
+    for detail in stored["detail"].values():
+        detail["auc"] = pytest.approx(detail["auc"], abs=1e-5)
     assert live == stored
     assert run_json(capsys, "compare", "a [b]", "c [d]", "--bundle", folder)["thresholds_from"] == "wic"
 
