@@ -31,9 +31,10 @@ def bundles() -> dict[str, Path]:
 
 
 def key() -> str:
-    if "guest_key" not in st.session_state:
-        kept = st.context.cookies.get(COOKIE)
-        st.session_state.guest_key = kept if guests.is_key(kept) else guests.new_key()
+    if known := st.session_state.to_dict().get("guest_key"):  # the one read that cannot cut a save short
+        return known
+    kept = st.context.cookies.get(COOKIE)
+    st.session_state.guest_key = kept if guests.is_key(kept) else guests.new_key()
     return st.session_state.guest_key
 
 

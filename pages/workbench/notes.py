@@ -20,6 +20,8 @@ def current(view: View) -> Notebook:
 
 
 def _saving(save: Callable[[], None]) -> Callable[[], None]:
+    """`save` must read the session through `to_dict`: any other read can end the run, if a click has followed."""
+
     def callback() -> None:
         try:
             save()
@@ -35,15 +37,15 @@ def for_pair(notebook: Notebook, pair: Pair) -> None:
 
     def retag() -> None:
         """Only the difference from what this tab showed is saved, so another tab's tags stay."""
-        chosen = st.session_state[tags_key]
+        chosen = st.session_state.to_dict()[tags_key]
         if added := [tag for tag in chosen if tag not in shown]:
             visitor.check_room(sum(map(len, added)))
         notebook.retag(pair, added, set(shown) - set(chosen))
 
     def add_note() -> None:
-        if st.session_state[note_key].strip():
+        if (typed := st.session_state.to_dict()[note_key]).strip():
             visitor.check_room()
-            notebook.add_note(pair, st.session_state[note_key])
+            notebook.add_note(pair, typed)
         st.session_state[note_key] = ""
 
     if st.session_state.get(tags_key) != shown:

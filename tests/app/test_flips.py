@@ -1,9 +1,13 @@
 """The Flips page on the shipped bundles' stored cosines."""
 
 import pytest
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
+from anchorlens import hosting
 from anchorlens.benchmarks.starter import starter_pairs
 from anchorlens.bundle.reading import open_bundle
+from anchorlens.desk import guests
 from anchorlens.desk.notebook import Notebook
 from anchorlens.encoders.background import SharedModel
 from anchorlens.paths import desk_folder
@@ -55,6 +59,25 @@ def test_two_tabs_tagging_one_pair_lose_nothing(visited):
     for tab, tag in zip(tabs, "ab", strict=True):
         tab.multiselect[0].select(tag).run()
     assert Notebook(desk_folder()).tags()[pair.key] == tabs[1].multiselect[0].value == ["a", "b"]
+
+
+@pytest.mark.parametrize("guest", [False, True])
+def test_a_tag_and_a_note_are_saved_though_the_next_click_stops_their_run(visited, monkeypatch, guest):
+    pair, call_callbacks = starter_pairs().pairs[0], SessionState._call_callbacks
+    if guest:
+        monkeypatch.setenv(hosting.SHARED_VARIABLE, "1")
+    tagging, writing = (visited("flips", pairs="starter", pair=pair.key) for _ in "ab")
+    desks = [guests.guest_desk(app.session_state.guest_key) if guest else desk_folder() for app in (tagging, writing)]
+
+    def stopped_first(state, **given):
+        get_script_run_ctx().script_requests.request_stop()
+        call_callbacks(state, **given)
+
+    monkeypatch.setattr(SessionState, "_call_callbacks", stopped_first)
+    tagging.multiselect[0].set_value(["a tag"]).run()
+    writing.text_area[0].set_value("a note").run()
+    assert Notebook(desks[0]).tags() == {pair.key: ["a tag"]}
+    assert [note.text for note in Notebook(desks[1]).notes()[pair.key]] == ["a note"]
 
 
 @pytest.mark.parametrize("junk", ["nan", "-5", "1,2,3,4", "<b>" * 400])
