@@ -49,6 +49,7 @@ def test_an_upload_is_sliced_and_tagged_and_the_tag_outlives_the_server(page, ti
         expect(page.locator(".st-key-open_pair .al-row")).to_have_count(4)
         settle(page)
         choose(page, "Tags", "my <tag>")
+        expect(page.locator(".st-key-open_pair").get_by_test_id("stMultiSelect")).to_contain_text("my <tag>")
         page.get_by_label("Add a note").fill("@check $this$")
         page.get_by_label("Add a note").blur()
         expect(page.locator(".al-note")).to_have_text("@check $this$")
@@ -58,6 +59,8 @@ def test_an_upload_is_sliced_and_tagged_and_the_tag_outlives_the_server(page, ti
         visit(page, address + view)
         expect(page.locator(".st-key-open_pair")).to_contain_text("my <tag>")
         expect(box(page, "Slice")).to_have_value("Word form: different")
+        expect(page.locator(".st-key-open_pair .al-row")).to_have_count(4)  # the page runs again when the model loads
+        settle(page)
         page.get_by_role("tab", name="Notebook").click()
         exported = json.loads(downloaded(page, page.get_by_role("button", name="Export")))
         assert [entry["tags"] for entry in exported["pairs"]] == [["my <tag>"]]
