@@ -109,6 +109,13 @@ def test_threads_share_an_encoder(tiny_model):
     np.testing.assert_allclose(found, vectors(encoder, USAGES * 5), atol=1e-4)
 
 
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
+@pytest.mark.parametrize("family", FAMILIES)
+def test_every_family_runs_in_half_precision(tiny_model, family, dtype):
+    full, half = (vectors(Encoder(str(tiny_model(family)), dtype=kind), USAGES) for kind in ("float32", dtype))
+    assert paired_cosines(full - full.mean(0), half - full.mean(0)).mean() >= 0.995
+
+
 def test_bfloat16_agrees_with_float32_on_centred_vectors(roberta):
     usages = [labelled.usage for labelled in starter_usages()[::60]]
     full, half = (vectors(Encoder("roberta-base", dtype=dtype), usages) for dtype in ("float32", "bfloat16"))

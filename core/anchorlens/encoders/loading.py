@@ -127,6 +127,8 @@ def _load(name: str, dtype: torch.dtype, report: Report, **where: Any) -> tuple[
         raise ModelUnavailableError(
             f"The model {name} has no tokenizer that gives character offsets. It needs a tokenizer.json."
         )
+    if model.config.model_type == "xlnet":  # transformers loads its attention weights in fp32, whatever is asked
+        model = model.to(dtype)
     model = model.get_encoder() if model.config.is_encoder_decoder else model
     return model.eval(), Tokens(tokenizer, _window(model, tokenizer)), tokenizer
 
