@@ -1,11 +1,14 @@
 """The shipped figures against the bundles, the docs, the paper, and a separate, plain fp32 script."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pytest
 
 from anchorlens.study import documents, published
 from anchorlens.study.results import LARGE, after, before, shipped_figures
 from anchorlens.study.tables import chosen_system
+from anchorlens.study.tuning import FROZEN
 from support import ROOT, run_json
 
 # Usim, WiC test, CoSimLex-I, CoSimLex-II and SCWS, from the plain script.
@@ -48,6 +51,7 @@ def test_they_are_what_evaluate_gives_for_the_bundle(public_data, capsys, encode
 
 
 def test_the_searchs_recipe_lost_as_the_page_and_the_docs_say():
+    assert shipped_figures()["search"]["chosen"] == asdict(FROZEN)
     for encoder in shipped_figures()["encoders"]:
         assert scores(chosen_system(encoder)).mean() < scores(after(encoder, "glove")).mean()
 

@@ -15,7 +15,7 @@ from anchorlens.guides.table import WordTable
 from anchorlens.study import controls, findings
 from anchorlens.study.ledger import Ledger, summary
 from anchorlens.study.table import Entry, Table
-from anchorlens.study.tuning import STEPS, search, tuning_pairs
+from anchorlens.study.tuning import FROZEN, STEPS, search, tuning_pairs
 from anchorlens.study.variants import Variant
 from anchorlens.text.usage import as_usage
 
@@ -79,6 +79,15 @@ def test_the_search_finds_a_planted_best():
             return {"objective": sum(getattr(variant, name) == best[name] for name in STEPS)}
 
     assert search([Planted()])["chosen"] == best
+
+
+@pytest.mark.parametrize(("lead", "kept"), [(0.0002, 0.25), (0.002, 0.0)])
+def test_rounding_alone_does_not_overturn_the_frozen_recipe(lead, kept):
+    class Close:
+        def __getitem__(self, variant):
+            return {"objective": 0.6 + lead * (variant.guide_whitening == 0)}
+
+    assert search([Close()])["chosen"] == asdict(FROZEN) | {"guide_whitening": kept}
 
 
 def test_tuning_never_sees_wics_test_split(public_data):

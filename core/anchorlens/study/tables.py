@@ -172,7 +172,8 @@ def search_table(results: Results) -> Table:
         rows.append([f"{SETTINGS[trial['setting']]}: {shown}{kept}", *(Entry(trial["scores"][k], 4) for k in TUNING)])
     note = (
         f"Means over {BASE} and {MAIN}. Each step keeps the earlier choices. The objective is the mean of "
-        "2 AUC − 1 on WiC train and dev, the same on the WSD pairs, and Spearman between anchors on WordSim-353."
+        "2 AUC − 1 on WiC train and dev, the same on the WSD pairs, and Spearman between anchors on WordSim-353. "
+        "The closest steps can turn on rounding, so a repeat of the search keeps the frozen choice in a near tie."
     )
     return Table("The search, on the tuning sets", ["Trial", *TUNING.values()], rows, note)
 

@@ -27,6 +27,10 @@ STEPS: dict[str, tuple[Any, ...]] = {
     "guide": ("sgns", "glove", "fasttext", "combined"),
     "alpha": ALPHAS,
 }
+# What the search chose before the reporting sets were scored. Some steps are so close that a model's number type can
+# turn them, and every later step with them. So a repeat keeps each of these unless another wins by more than ROUNDING.
+FROZEN = Variant(standardised=True, source_whitening=0.5, guide_whitening=0.25, weighted=True, guide="glove", alpha=0.5)
+ROUNDING = 0.001
 
 
 @cache
@@ -88,6 +92,7 @@ def search(encoders: Sequence[Trials]) -> dict[str, Any]:
             found = [trials[Variant(**best | {setting: value})] for trials in encoders]
             means = {name: float(np.mean([scores[name] for scores in found])) for name in found[0]}
             step.append({"setting": setting, "value": value, "scores": means})
-        best[setting] = max(step, key=lambda trial: trial["scores"]["objective"])["value"]
+        merits = [t["scores"]["objective"] + ROUNDING * (t["value"] == getattr(FROZEN, setting)) for t in step]
+        best[setting] = values[np.argmax(merits)]
         tried += step
     return {"chosen": best, "trials": tried}
