@@ -15,10 +15,11 @@ test-install: .venv/.installed-dev  ## Install the wheel and its dependencies in
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 results: .venv/.installed  ## Rebuild the shipped bundles and every score that the app and docs show. ARGS name stages.
-	$(BIN)/python scripts/reproduce.py $(ARGS)
+	$(BIN)/python -m experiments $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Anchorlens needs Python 3.11 or newer: make PYTHON=python3.11")'

@@ -8,7 +8,7 @@ from types import ModuleType
 
 import streamlit as st
 
-from anchorlens.paths import assets_folder
+from anchorlens.utils.paths import assets_folder
 
 _IMPORTING = threading.Lock()
 
@@ -44,7 +44,7 @@ def main() -> None:
 
 def prepare() -> None:
     page_modules()
-    from anchorlens import hosting
+    from anchorlens.workspace import hosting
 
     if hosting.is_shared(st.get_option("server.address")):
         hosting.leave_a_core()

@@ -5,7 +5,7 @@ from itertools import combinations
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from anchorlens.analysis.comparison import Compared
+from anchorlens.analysis.comparison import PairwiseCosines
 from anchorlens.analysis.examples import examples
 from anchorlens.analysis.neighbours import Neighbourhood
 from anchorlens.analysis.wording import MEANINGS, REFERENCES, standing
@@ -26,11 +26,11 @@ def page() -> None:
     system, wic = sidebar.current_system(), loaders.dataset("wic", fetch=False)
     typed, example = sentences.ask(examples(None if isinstance(wic, str) else wic))
     usages = sentences.choose_usages(typed)
-    if not model.can_read(system, usages):
+    if not model.can_encode(system, usages):
         return
-    compared = Compared(system, usages)
-    for number, reading in enumerate(compared.readings, 1):
-        if reading.cut:
+    compared = PairwiseCosines(system, usages)
+    for number, embedding in enumerate(compared.embeddings, 1):
+        if embedding.truncated:
             st.warning(
                 f"Sentence {number} is longer than the model's window, so it was cut around the word.",
                 icon=":material/content_cut:",
@@ -52,7 +52,7 @@ def page() -> None:
         charts.show(figure, "guides", "The pair's cosine and the threshold under each guide")
 
 
-def _matrices(compared: Compared) -> tuple[int, int]:
+def _matrices(compared: PairwiseCosines) -> tuple[int, int]:
     words = [usage.word for usage in compared.usages]
     for view, column in zip(("before", "after", "change"), st.columns(3), strict=True):
         figure = matrix_figure(compared.matrices, words, view)
@@ -63,7 +63,7 @@ def _matrices(compared: Compared) -> tuple[int, int]:
     )
 
 
-def _pair(compared: Compared, first: int, second: int) -> None:
+def _pair(compared: PairwiseCosines, first: int, second: int) -> None:
     cosines = compared.cosines(first, second)
     for (space, cosine), column in zip(cosines.items(), st.columns(3), strict=True):
         said, margin = standing(cosine, compared.thresholds[space])
@@ -87,14 +87,14 @@ def _pair(compared: Compared, first: int, second: int) -> None:
     )
 
 
-def _neighbours(compared: Compared) -> None:
+def _neighbours(compared: PairwiseCosines) -> None:
     st.subheader(
         "Subwords and nearest anchors",
         anchor=False,
         help="A usage's vector is the mean over its subwords; Ġ or ▁ marks a leading space. "
         "Blue anchors are lost in the transform, and orange ones gained.",
     )
-    for usage, reading in zip(compared.usages, compared.readings, strict=True):
-        near = Neighbourhood.of_vector(compared.system, reading.vector, k=5)
-        subwords = text.chip_row("Subwords", reading.subwords[:24])
+    for usage, embedding in zip(compared.usages, compared.embeddings, strict=True):
+        near = Neighbourhood.of_vector(compared.system, embedding.vector, k=5)
+        subwords = text.chip_row("Subwords", embedding.subwords[:24])
         st.container(border=True).html(text.usage_html(usage) + subwords + text.neighbourhood_html(near))

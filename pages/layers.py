@@ -10,9 +10,9 @@ from anchorlens.bundle.scores import SPACES
 from anchorlens.figures import layers as figures
 from anchorlens.figures.escape import for_html
 from anchorlens.lessons import elmo, layers
-from anchorlens.study import probe_findings
-from anchorlens.study.results import shipped_figures
-from anchorlens.vectors import paired_cosines
+from anchorlens.results import probe_findings
+from anchorlens.results.shipped import shipped_figures
+from anchorlens.utils.vectors import paired_cosines
 from pages.shared import charts, model, sentences, sidebar
 from pages.shared.tables import show_table
 from pages.shared.view import View
@@ -40,7 +40,7 @@ def _pair(view: View) -> None:
     if not (layered := layers.stored_layers(spec, usages)):
         if not model.is_ready(system):
             return
-        layered = layers.read_layers(spec, usages)
+        layered = layers.encode_layers(spec, usages)
     if layered.cut:
         st.warning(CUT_NOTICE, icon=":material/content_cut:")
     left, right = st.columns([3, 2], gap="large")

@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from anchorlens.analysis.atlas import Focus, maps_of, opening_word, usage_focus, word_focus, word_table
+from anchorlens.analysis.maps import Focus, maps_of, opening_word, usage_focus, word_focus, word_table
 from anchorlens.analysis.neighbours import find_anchor, nearest_in_guide
 from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import CUT_NOTICE, guide_title
@@ -89,12 +89,12 @@ def _focus(system: System, maps: Maps, typed: str) -> Focus | None:
     if "[" not in typed and len(typed.split()) == 1:
         return word_focus(system, maps, find_anchor(system.bundle.anchors, typed))
     usage = as_usage(typed)
-    if not model.can_read(system, [usage]):
+    if not model.can_encode(system, [usage]):
         return None
-    (reading,) = system.read([usage])
-    if reading.cut:
+    (embedding,) = system.encode([usage])
+    if embedding.truncated:
         st.warning(CUT_NOTICE, icon=":material/content_cut:")
-    return usage_focus(system, maps, usage, reading.vector)
+    return usage_focus(system, maps, usage, embedding.vector)
 
 
 def _neighbours(system: System, focus: Focus) -> None:

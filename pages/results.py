@@ -6,11 +6,11 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from anchorlens.figures import results as figures
-from anchorlens.figures.style import Spec
+from anchorlens.figures.style import FigureDict
 from anchorlens.recipes import RECIPES
-from anchorlens.study import findings, tables
-from anchorlens.study.published import COLUMNS, SOURCE
-from anchorlens.study.results import BASE, MAIN, Results, after, shipped_figures
+from anchorlens.results import findings, tables
+from anchorlens.results.published import COLUMNS, SOURCE
+from anchorlens.results.shipped import BASE, MAIN, Results, after, shipped_figures
 from pages.shared import charts
 from pages.shared.tables import show_table
 from pages.shared.view import View
@@ -53,7 +53,7 @@ def _measure(view: View) -> str:
 
 
 @cache
-def _forest(encoder: str, measure: str) -> Spec:
+def _forest(encoder: str, measure: str) -> FigureDict:
     return figures.guides_forest(shipped_figures(), encoder, measure).to_dict()
 
 

@@ -13,7 +13,7 @@ from anchorlens.lessons.analogies import EXAMPLES, answer_verdict
 from anchorlens.lessons.spread import spread_verdict, spreads
 from anchorlens.lessons.steps import SPORT, THEATRE
 from anchorlens.lessons.usages import UNLABELLED, WordUsages, nearest_usages, starter_word
-from anchorlens.vectors import cosine_matrix
+from anchorlens.utils.vectors import cosine_matrix
 from pages.shared import charts, loaders, sidebar, text, usage_source
 from pages.shared.view import View
 

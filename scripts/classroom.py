@@ -24,7 +24,7 @@ import anchorlens
 from anchorlens.analysis.wording import guide_title
 from anchorlens.bundle.scores import SPACES
 from anchorlens.recipes import RECIPES
-from anchorlens.vectors import paired_cosines
+from anchorlens.utils.vectors import paired_cosines
 
 PERIOD, READING_SECONDS = 10.0, 3.0
 SETTINGS = list(itertools.product(("sgns", "glove", "fasttext"), RECIPES))

@@ -9,15 +9,15 @@ import numpy as np
 
 import anchorlens
 from anchorlens.anchors.plan import make_plan
-from anchorlens.anchors.run import Settings
-from anchorlens.benchmarks.downloads import corpus_sources
+from anchorlens.anchors.run import RunSettings
+from anchorlens.datasets.corpora import corpus_sources
 from anchorlens.text.corpus import Corpus
 
 
 def plan(shards: int, repeats: int, words: int) -> str:
     corpus = Corpus(tuple(corpus_sources("wikipedia")[:shards]) * repeats)
     began = time.perf_counter()
-    made = make_plan(corpus, words, Settings.contexts)
+    made = make_plan(corpus, words, RunSettings.contexts)
     seconds = time.perf_counter() - began
     return f"{made.vocabulary.corpus_words:,} words of text, {len(made.word):,} usages planned, {seconds:.1f} s"
 
@@ -26,9 +26,9 @@ def feed(words: int) -> str:
     """The host's share of encoding on a GPU: finding spans, tokenising and making batches, with no model run."""
     from anchorlens.anchors.encode import WINDOW_SENTENCES
     from anchorlens.encoders.batching import Batcher
-    from anchorlens.encoders.transformer import BATCH_TOKENS, Encoder
+    from anchorlens.encoders.encoder import BATCH_TOKENS, Encoder
 
-    made = make_plan(Corpus(tuple(corpus_sources("wikipedia"))), words, Settings.contexts)
+    made = make_plan(Corpus(tuple(corpus_sources("wikipedia"))), words, RunSettings.contexts)
     tokens, nothing = Encoder("roberta-base").tokens, np.zeros(len(made.word), dtype=bool)
     sentences, size = made.unfinished(nothing), WINDOW_SENTENCES["cuda"]
     began, batches = time.perf_counter(), []
@@ -54,7 +54,7 @@ if __name__ == "__main__":
     parser.add_argument("task", choices=("plan", "feed", "fit"))
     parser.add_argument("--shards", type=int, default=10, help="of the reference corpus's ten")
     parser.add_argument("--repeats", type=int, default=1, help="read the shards so many times over")
-    parser.add_argument("--words", type=int, default=Settings.words)
+    parser.add_argument("--words", type=int, default=RunSettings.words)
     parser.add_argument("--guide-width", type=int, default=300)
     args = parser.parse_args()
     tasks = {

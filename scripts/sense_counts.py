@@ -5,8 +5,8 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from anchorlens.benchmarks.senses import PARTS
-from anchorlens.paths import assets_folder
+from anchorlens.datasets.wordnet import PARTS
+from anchorlens.utils.paths import assets_folder
 
 counts: dict[str, list[int]] = defaultdict(lambda: [0] * len(PARTS))
 for column, name in enumerate(("noun", "verb", "adj", "adv")):

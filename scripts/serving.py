@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 
-from anchorlens.benchmarks.starter import starter_pairs
+from anchorlens.datasets.starter import starter_pairs
 
 PAGES = ("map", "flips", "results", "method", "usages", "layers", "build")
 

@@ -12,11 +12,11 @@ from itertools import cycle, islice
 import numpy as np
 from streamlit.testing.v1 import AppTest
 
-from anchorlens.benchmarks.starter import starter_pairs
 from anchorlens.bundle.reading import open_bundle
-from anchorlens.desk.uploads import keep_upload
-from anchorlens.pairfiles.spreadsheet import as_csv
-from anchorlens.paths import app_folder, desk_folder
+from anchorlens.datasets.starter import starter_pairs
+from anchorlens.utils.paths import app_folder, workspace_folder
+from anchorlens.utils.spreadsheet import as_csv
+from anchorlens.workspace.uploads import keep_upload
 
 MANY = 100_000
 CHANGES = {
@@ -48,14 +48,19 @@ def large_upload() -> str:
     starter = enumerate(islice(cycle(starter_pairs().pairs), MANY))
     rows = ([f"{p.first.marked} {n}", p.second.marked, p.label] for n, p in starter)
     began, bundle = time.perf_counter(), open_bundle("roberta-base")
-    upload = keep_upload(desk_folder(), {"many.csv": as_csv(["sentence1", "sentence2", "label"], rows).encode()})
+    upload = keep_upload(workspace_folder(), {"many.csv": as_csv(["sentence1", "sentence2", "label"], rows).encode()})
     print(f"Reading {MANY:,} pairs: {time.perf_counter() - began:.1f} s")
     scores, rng = bundle.scores("starter"), np.random.default_rng(0)
     systems = {
         key: replace(found, cosines=np.resize(found.cosines, MANY) + rng.normal(0, 0.03, MANY), threshold=np.nan)
         for key, found in scores.systems.items()
     }
-    made = replace(scores, digest=upload.read().pairs.digest, systems=systems, pieces=np.resize(scores.pieces, MANY))
+    made = replace(
+        scores,
+        digest=upload.read().pairs.digest,
+        systems=systems,
+        subword_counts=np.resize(scores.subword_counts, MANY),
+    )
     made.save(upload.scores_path(bundle))
     return upload.name
 

@@ -82,11 +82,11 @@ def tiny_bundle(tiny_run, guide_file, tmp_path_factory):
 def roberta():
     """The shipped bundle's real model."""
     from anchorlens.bundle.reading import open_bundle
-    from anchorlens.encoders.background import shared_model
+    from anchorlens.encoders.service import model_service
     from anchorlens.errors import ModelUnavailableError
 
     try:
-        return shared_model(open_bundle("roberta-base").encoder).encoder()
+        return model_service(open_bundle("roberta-base").encoder).encoder()
     except ModelUnavailableError as error:
         pytest.skip(f"roberta-base cannot be had: {error}")
 

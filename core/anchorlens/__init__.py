@@ -10,18 +10,26 @@ from anchorlens.errors import AnchorlensError
 
 if TYPE_CHECKING:
     from anchorlens.guides.reading import read_guide
-    from anchorlens.lens import load
-    from anchorlens.transform import fit
+    from anchorlens.lens import Comparison, Lens, load
+    from anchorlens.transform import Transform, fit
 
-__all__ = ["AnchorlensError", "fit", "load", "read_guide"]
+__all__ = ["AnchorlensError", "Comparison", "Lens", "Transform", "fit", "load", "read_guide"]
 
-_HOMES = {"fit": "transform", "load": "lens", "read_guide": "guides.reading"}
+# Each name's module is imported when the name is first used, so that `import anchorlens` takes no time.
+_MODULES = {
+    "Comparison": "lens",
+    "Lens": "lens",
+    "Transform": "transform",
+    "fit": "transform",
+    "load": "lens",
+    "read_guide": "guides.reading",
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'anchorlens' has no attribute {name!r}")
-    return getattr(import_module(f"anchorlens.{_HOMES[name]}"), name)
+    return getattr(import_module(f"anchorlens.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -15,9 +15,9 @@ from anchorlens.analysis.wording import CUT_NOTICE
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.bundle.scores import ALPHAS, SPACES
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.finding import only_usages
+from anchorlens.text.targets import only_usages
 from anchorlens.text.usage import Usage, as_usage
-from anchorlens.vectors import paired_cosines
+from anchorlens.utils.vectors import paired_cosines
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,7 +59,7 @@ class Lens:
         import pandas as pd
 
         from anchorlens.analysis.own_pairs import score_table
-        from anchorlens.pairfiles.reading import files_at, read_files, read_frame
+        from anchorlens.datasets.pairfiles.reading import files_at, read_files, read_frame
 
         if isinstance(pairs, pd.DataFrame):
             table = score_table(self._system, read_frame(pairs), pairs)
@@ -91,19 +91,19 @@ class Lens:
         """A Plotly figure of a pair's cosine against the threshold: raw, before, and after each guide."""
         import plotly.graph_objects as go
 
-        from anchorlens.analysis.comparison import Compared
+        from anchorlens.analysis.comparison import PairwiseCosines
         from anchorlens.figures.compare import guides_figure
 
         if self._system.scores() is None:
             raise AnchorlensError(f"Thresholds are stored only for alpha {', '.join(f'{a:g}' for a in ALPHAS)}.")
         self._raw(usages := only_usages([first, second]))
-        return go.Figure(guides_figure(Compared(self._system, usages).under_every_guide(0, 1)))
+        return go.Figure(guides_figure(PairwiseCosines(self._system, usages).under_every_guide(0, 1)))
 
     def plot_map(self, word: str) -> "go.Figure":
         """A Plotly figure of the anchors' map, around a word or a bracketed usage. It moves from before to after."""
         import plotly.graph_objects as go
 
-        from anchorlens.analysis.atlas import maps_of, usage_focus, word_focus
+        from anchorlens.analysis.maps import maps_of, usage_focus, word_focus
         from anchorlens.figures.map import map_figure
 
         system, maps = self._system, maps_of(self._system)
@@ -114,10 +114,10 @@ class Lens:
         return go.Figure(map_figure(system.bundle.anchors, maps, focus))
 
     def _raw(self, usages: Sequence[Usage]) -> np.ndarray:
-        readings = self._system.read(usages)
-        if any(reading.cut for reading in readings):
+        embeddings = self._system.encode(usages)
+        if any(embedding.truncated for embedding in embeddings):
             warnings.warn(CUT_NOTICE, stacklevel=3)
-        return np.array([r.vector for r in readings], np.float32).reshape(-1, self._system.bundle.manifest["width"])
+        return np.array([r.vector for r in embeddings], np.float32).reshape(-1, self._system.bundle.manifest.width)
 
 
 def load(

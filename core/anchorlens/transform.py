@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from anchorlens.errors import AnchorlensError
-from anchorlens.vectors import unit
+from anchorlens.utils.vectors import unit
 
 BLOCK_ROWS = 2048
 # An eigenvalue of S'S this far below the largest is rounding noise in fp32 anchors, not a direction.

@@ -7,27 +7,27 @@ import plotly.graph_objects as go
 import plotly.io
 import streamlit as st
 
-from anchorlens.figures.style import Spec
+from anchorlens.figures.style import FigureDict
 
 
 class _Checked(go.Figure):
     """Streamlit checks a dict again, but takes a Figure's `to_dict` as it is."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: FigureDict) -> None:
         super().__init__(layout={"template": {}})
         self._spec = spec | {"layout": {"template": _template()} | spec["layout"]}
 
-    def to_dict(self) -> Spec:
+    def to_dict(self) -> FigureDict:
         return self._spec
 
 
 @cache
-def _template() -> Spec:
+def _template() -> FigureDict:
     return plotly.io.templates["streamlit"].to_plotly_json()
 
 
 def show(
-    figure: go.Figure | Spec, name: str, alt: str, where: Any = st, tools: Spec | None = None, **more: Any
+    figure: go.Figure | FigureDict, name: str, alt: str, where: Any = st, tools: FigureDict | None = None, **more: Any
 ) -> None:
     """The toolbar's camera saves `name`.svg. It is the only tool, unless `tools` sets others."""
     config = {"displaylogo": False, "toImageButtonOptions": {"format": "svg", "filename": name}}

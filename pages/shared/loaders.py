@@ -9,19 +9,18 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from anchorlens.analysis.system import System
-from anchorlens.benchmarks.downloads import DATASETS
-from anchorlens.benchmarks.pairs import PairSet
-from anchorlens.benchmarks.suite import load_pairs
-from anchorlens.benchmarks.wic import wic_is_present
-from anchorlens.bundle.reading import MANIFEST, Bundle
-from anchorlens.bundle.scores import Scores
-from anchorlens.desk.uploads import Upload
+from anchorlens.benchmarks.table import PAIR_DATASETS
+from anchorlens.bundle.manifest import MANIFEST
+from anchorlens.bundle.reading import Bundle
+from anchorlens.bundle.scores import StoredScores
+from anchorlens.datasets.pairfiles.reading import PairFile
+from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError
-from anchorlens.hosting import asked_to_share
 from anchorlens.lessons.analogies import Spaces
 from anchorlens.lessons.walkthrough import Walkthrough
-from anchorlens.pairfiles.reading import PairFile
-from anchorlens.paths import data_folder
+from anchorlens.utils.paths import data_folder
+from anchorlens.workspace.hosting import asked_to_share
+from anchorlens.workspace.uploads import Upload
 
 if TYPE_CHECKING:
     from anchorlens.analysis.own_pairs import Validated
@@ -75,7 +74,7 @@ def dataset(name: str, fetch: bool) -> PairSet | str:
     """A benchmark's pairs, or why they cannot be had. A failure is remembered, so that no click waits for it twice."""
     if name == "wic" and "uploaded_wic" in st.session_state:
         return st.session_state.uploaded_wic
-    if wic_is_present() if name == "wic" else DATASETS[name].present:
+    if PAIR_DATASETS[name].present:
         return _present(name, str(data_folder()))
     return _fetched(name, str(data_folder())) if fetch else "It has not been fetched."
 
@@ -87,7 +86,7 @@ def forget_datasets() -> None:
 
 def _load(name: str) -> PairSet | str:
     try:
-        return load_pairs(name)
+        return PAIR_DATASETS[name].load()
     except AnchorlensError as error:
         return str(error)
 
@@ -107,18 +106,18 @@ def pair_file(upload: Upload) -> PairFile:
     return upload.read()
 
 
-def upload_scores(upload: Upload, bundle: Bundle) -> Scores | None:
+def upload_scores(upload: Upload, bundle: Bundle) -> StoredScores | None:
     return _upload_scores(upload, bundle, _written(upload.scores_path(bundle)))
 
 
 @lru_cache(maxsize=KEPT_FILES)
-def _upload_scores(upload: Upload, bundle: Bundle, written: int) -> Scores | None:
+def _upload_scores(upload: Upload, bundle: Bundle, written: int) -> StoredScores | None:
     found = upload.scores(bundle)
     return found if found and found.digest == pair_file(upload).pairs.digest else None
 
 
 @lru_cache(maxsize=8)
-def validated(pairs: PairSet, scores: Scores, key: str) -> "Validated":
+def validated(pairs: PairSet, scores: StoredScores, key: str) -> "Validated":
     from anchorlens.analysis.own_pairs import cross_validated
 
     return cross_validated(pairs, scores.systems[key].cosines)

@@ -6,17 +6,17 @@ import streamlit as st
 
 from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import Bundle
-from anchorlens.encoders.background import SharedModel
+from anchorlens.encoders.service import ModelService
 from anchorlens.figures.escape import for_markdown
-from anchorlens.hosting import typing_folders
 from anchorlens.text.usage import Usage
+from anchorlens.workspace.hosting import typing_folders
 from pages.shared import loaders, visitor
 
 NOT_ALLOWED = "The host has not opened this bundle's model to new text. Choose another bundle in the sidebar."
 
 
 @st.fragment(run_every=0.7)
-def show_progress(model: SharedModel) -> None:
+def show_progress(model: ModelService) -> None:
     if model.ready or model.failure:
         st.rerun()
     st.progress(model.share, f"{model.stage}…")
@@ -35,7 +35,7 @@ def is_allowed(bundle: Bundle) -> bool:
     return bundle.encoder in [other.encoder for other in loaders.readable_bundles({str(f): f for f in chosen}).values()]
 
 
-def can_read(system: System, usages: Sequence[Usage], ask: str | None = None) -> bool:
+def can_encode(system: System, usages: Sequence[Usage], ask: str | None = None) -> bool:
     """Whether the usages can be had at once, from the bundle or the model."""
     return not system.needs_model(usages) or is_ready(system, ask)
 

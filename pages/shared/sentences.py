@@ -6,7 +6,7 @@ import streamlit as st
 
 from anchorlens.analysis.examples import Example
 from anchorlens.figures.escape import for_markdown
-from anchorlens.text.finding import read_sentences, shared_words
+from anchorlens.text.targets import read_sentences, shared_words
 from anchorlens.text.usage import Usage
 from pages.shared import text
 

@@ -4,7 +4,7 @@ import re
 
 import streamlit as st
 
-from anchorlens.study.table import Table
+from anchorlens.results.formatting import Table
 
 
 def show_table(table: Table) -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from anchorlens.analysis.system import System
-from anchorlens.benchmarks.starter import starter_usages
+from anchorlens.datasets.starter import starter_usages
 from anchorlens.lessons.usages import MOST_USAGES, UNLABELLED, WordUsages, corpus_usages, pasted_usages, starter_word
 from pages.shared import model, visitor
 from pages.shared.view import View
@@ -36,7 +36,7 @@ def choose(view: View, system: System, row: DeltaGenerator) -> WordUsages | None
         path = row.text_input("Corpus", "gensim-sample", key="corpus", help=about, persist_state="session").strip()
         usages = _searched(path, word) if path else []
         senses = [UNLABELLED] * len(usages)
-    if not usages or not model.can_read(system, usages):
+    if not usages or not model.can_encode(system, usages):
         return None
     with st.spinner("Reading the sentences…"):
         return WordUsages.read(system, usages, senses)

@@ -5,10 +5,9 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from anchorlens import hosting
-from anchorlens.bundle.reading import offered_bundles
-from anchorlens.desk import guests
-from anchorlens.paths import desk_folder
+from anchorlens.building.catalogue import offered_bundles
+from anchorlens.utils.paths import workspace_folder
+from anchorlens.workspace import guests, hosting
 
 COOKIE = "anchorlens_key"
 COOKIE_SECONDS = 365 * 24 * 3600
@@ -21,7 +20,7 @@ def is_guest() -> bool:
     return hosting.is_shared(st.get_option("server.address")) or not direct
 
 
-def allowance() -> hosting.Allowance:
+def allowance() -> hosting.VisitorLimits:
     return hosting.GUEST if is_guest() else hosting.OWNER
 
 
@@ -47,7 +46,7 @@ def remember_key() -> None:
 
 def desk() -> Path:
     """The folder of this visitor's notebooks and uploads."""
-    return guests.guest_desk(key()) if is_guest() else desk_folder()
+    return guests.guest_folder(key()) if is_guest() else workspace_folder()
 
 
 def check_room(adding: int = 0) -> None:

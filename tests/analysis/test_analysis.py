@@ -6,15 +6,16 @@ from gensim.models import KeyedVectors
 from scipy.stats import binomtest
 
 import anchorlens
-from anchorlens.analysis.atlas import usage_focus
 from anchorlens.analysis.flip_wording import change_summary
-from anchorlens.analysis.flips import OUTCOMES, Cell, Flips, mcnemar
+from anchorlens.analysis.flips import OUTCOMES, Cell, Flips
+from anchorlens.analysis.maps import usage_focus
 from anchorlens.analysis.neighbours import Neighbourhood
 from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import group_notice, pair_notice
-from anchorlens.benchmarks.starter import starter_pairs
 from anchorlens.bundle.reading import open_bundle
+from anchorlens.datasets.starter import starter_pairs
 from anchorlens.text.usage import as_usage
+from anchorlens.utils.statistics import mcnemar
 
 
 @pytest.fixture(scope="module")

@@ -12,16 +12,16 @@ import anchorlens
 from anchorlens.analysis.flips import Flips
 from anchorlens.analysis.own_pairs import cross_validated
 from anchorlens.analysis.slices import measure, members, ranked_slices
-from anchorlens.analysis.takeaway import selection_csv, selection_jsonl
-from anchorlens.benchmarks.pairs import Pair, PairSet
-from anchorlens.benchmarks.senses import sense_count
-from anchorlens.benchmarks.starter import starter_pairs
 from anchorlens.bundle.reading import open_bundle
-from anchorlens.bundle.scores import SystemScores
+from anchorlens.bundle.scores import SpaceScores
 from anchorlens.cli.main import main
-from anchorlens.desk.notebook import Notebook
-from anchorlens.pairfiles.reading import read_files
+from anchorlens.datasets.pairfiles.reading import read_files
+from anchorlens.datasets.pairs import Pair, PairSet
+from anchorlens.datasets.starter import starter_pairs
+from anchorlens.datasets.wordnet import sense_count
 from anchorlens.text.usage import as_usage
+from anchorlens.workspace.exports import selection_csv, selection_jsonl
+from anchorlens.workspace.notebook import Notebook
 from support import run_json
 
 
@@ -36,7 +36,7 @@ def pair_set(labels, words=None):
 
 def planted(labels, before, after, thresholds=(0.5, 0.5), words=None):
     sides = zip(("before", "after"), (before, after), thresholds, strict=True)
-    scores = {side: SystemScores(np.array(cosines, float), t, None, None) for side, cosines, t in sides}
+    scores = {side: SpaceScores(np.array(cosines, float), t, None, None) for side, cosines, t in sides}
     return Flips.of(pair_set(labels, words), scores)
 
 
@@ -74,7 +74,7 @@ def test_noise_seldom_stands_out_and_a_planted_slice_leads():
     rng, alarms = np.random.default_rng(0), 0
     pairs, slices = pair_set([True] * 1000), {f"slice {n}": np.arange(1000) % 20 == n for n in range(20)}
     for _ in range(40):
-        scores = {side: SystemScores(rng.random(1000), 0.5, None, None) for side in ("before", "after")}
+        scores = {side: SpaceScores(rng.random(1000), 0.5, None, None) for side in ("before", "after")}
         alarms += any(found.stands_out for found in ranked_slices(Flips.of(pairs, scores), slices))
     scores["after"].cosines[slices["slice 7"]] = scores["after"].cosines[:3] = 1
     scores["before"].cosines[:3] = 0
@@ -85,7 +85,7 @@ def test_noise_seldom_stands_out_and_a_planted_slice_leads():
 
 def test_each_facet_puts_every_pair_in_one_slice():
     bundle, pairs = open_bundle("roberta-base"), starter_pairs()
-    slices = members(pairs, bundle.anchors, bundle.scores("starter").pieces)
+    slices = members(pairs, bundle.anchors, bundle.scores("starter").subword_counts)
     for facet in ("Frequency", "WordNet senses", "Word form", "Subwords", "Sentence length"):
         assert (sum(held for name, held in slices.items() if name.startswith(facet)) == 1).all()
     assert "giraffe" in {pairs.pairs[row].word for row in np.flatnonzero(slices["WordNet senses: 1"])}

@@ -12,32 +12,32 @@ import torch
 from filelock import FileLock
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from anchorlens import files
 from anchorlens.anchors import encode
+from anchorlens.anchors.checkpoint import RunningSums
+from anchorlens.anchors.distributed import ProcessGroup
 from anchorlens.anchors.plan import make_plan
 from anchorlens.anchors.run import read_run
-from anchorlens.anchors.tally import Tally
-from anchorlens.anchors.team import Team
-from anchorlens.encoders.transformer import Encoder
+from anchorlens.encoders.encoder import Encoder
 from anchorlens.text.corpus import find_corpus
-from anchorlens.vectors import paired_cosines
+from anchorlens.utils import arrays as files
+from anchorlens.utils.vectors import paired_cosines
 from support import free_port, run_failing, run_json
 from support.models import FAMILIES, Plain, sentences
 
 # The command with a checkpoint after every batch. Its first argument says after which one it is killed.
 KILLED = """
 import os, signal, sys
-from anchorlens.anchors import encode, tally
+from anchorlens.anchors import checkpoint, encode
 from anchorlens.cli.main import main
 
 encode.ROUND_SECONDS = encode.ROUND_SHARE = 0
-save, left = tally.Tally.save, [int(sys.argv[1])]
+save, left = checkpoint.RunningSums.save, [int(sys.argv[1])]
 def save_then_die(self, path):
     save(self, path)
     left[0] -= 1
     if not left[0]:
         os.kill(os.getpid(), signal.SIGKILL)
-tally.Tally.save = save_then_die
+checkpoint.RunningSums.save = save_then_die
 sys.exit(main(sys.argv[2:]))
 """
 
@@ -52,7 +52,7 @@ def command(tiny_model, corpus_file, tmp_path):
 def assert_same_run(folder, expected_folder):
     found, expected = read_run(folder), read_run(expected_folder)
     assert found.words == expected.words
-    assert found.provenance["totals"] == expected.provenance["totals"]
+    assert found.manifest.totals == expected.manifest.totals
     for name in ("vectors", "contexts", "counts", "usage_mean", "usage_sd"):
         np.testing.assert_allclose(getattr(found, name), getattr(expected, name), atol=1e-4)
 
@@ -162,7 +162,7 @@ def test_a_folder_in_use_is_left_alone(command, tmp_path, capsys):
 
 def tallied(encoder, corpus_file):
     plan = make_plan(find_corpus([corpus_file]), 300, 5)
-    return plan, Tally.empty(plan, encoder.width, encoder.device)
+    return plan, RunningSums.empty(plan, encoder.width, encoder.device)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -194,6 +194,6 @@ def test_a_gpu_gives_the_cpus_anchors_without_waiting(tiny_model, tiny_run, corp
         list(encode._steps(plan, encoder, tally, np.arange(50)))
     finally:
         torch.cuda.set_sync_debug_mode("default")
-    encode.encode_plan(plan, encoder, tally, Team(encoder.device))
-    found, expected = tally.finish(plan, {"corpus": {}}).vectors, read_run(tiny_run).vectors
+    encode.encode_plan(plan, encoder, tally, ProcessGroup(encoder.device))
+    found, expected = tally.finish(plan, read_run(tiny_run).manifest).vectors, read_run(tiny_run).vectors
     assert paired_cosines(found - expected.mean(0), expected - expected.mean(0)).mean() >= 0.995

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from anchorlens import AnchorlensError
+from anchorlens.anchors.candidates import count_words, gather
 from anchorlens.anchors.plan import Budget, make_plan
-from anchorlens.anchors.pool import count_words, gather
 from anchorlens.text.corpus import find_corpus
 
 

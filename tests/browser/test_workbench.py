@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from anchorlens.benchmarks.starter import starter_pairs
+from anchorlens.datasets.starter import starter_pairs
 from support.browser import APP, box, choose, serving, settle, visit
 
 ODD = "=1+1 **not** <i>markup</i>, $5 or $6: the cat"

@@ -5,10 +5,10 @@ import pytest
 
 from anchorlens.analysis.neighbours import nearest_in_guide
 from anchorlens.analysis.system import System
-from anchorlens.benchmarks.starter import starter_pairs
-from anchorlens.benchmarks.wic import load_wic
 from anchorlens.bundle.reading import open_bundle, shipped_bundles
-from anchorlens.vectors import paired_cosines
+from anchorlens.datasets.starter import starter_pairs
+from anchorlens.datasets.wic import WIC
+from anchorlens.utils.vectors import paired_cosines
 from support import run_json
 
 # WiC accuracy on train, dev and test.
@@ -25,18 +25,18 @@ EXPECTED = {
 
 def test_it_is_built_at_full_size_with_credit():
     bundle = open_bundle("roberta-base")
-    totals = bundle.manifest["run"]["totals"]
-    assert totals["words"] >= 30_000
-    assert totals["tokens"] >= 500_000
+    totals = bundle.manifest.totals
+    assert totals.words >= 30_000
+    assert totals.tokens >= 500_000
     assert len(bundle.encoder.revision) == 40
     assert list(bundle.guides) == ["sgns", "glove", "fasttext"]
-    assert all(about["terms"] and bundle.maps(name, "standardised") for name, about in bundle.guides.items())
+    assert all(about.terms and bundle.maps(name, "standardised") for name, about in bundle.guides.items())
 
 
 @pytest.mark.parametrize(("name", "other"), [("roberta-large", "bert"), ("bert-large-cased", "roberta")])
 def test_a_large_bundle_has_every_guide_with_its_rows(name, other):
     bundle = open_bundle(name)
-    assert bundle.manifest["run"]["totals"]["tokens"] >= 250_000
+    assert bundle.manifest.totals.tokens >= 250_000
     assert list(bundle.guides) == ["sgns", "glove", "fasttext", other]
     for guide in bundle.guides:
         assert "son" in [word for word, _ in nearest_in_guide(System(bundle, guide), "daughter", 10)]
@@ -84,7 +84,7 @@ def test_graded_scores_are_as_expected(public_data, capsys, guide, recipe, expec
 def assert_live_agrees(encoder, pairs):
     rows = np.random.default_rng(0).choice(len(pairs.pairs), 60, replace=False)
     sides = [[getattr(pairs.pairs[row], side) for row in rows] for side in ("first", "second")]
-    first, second = (np.array([reading.vector for reading in encoder.read(side)]) for side in sides)
+    first, second = (np.array([embedding.vector for embedding in encoder.encode(side)]) for side in sides)
     for settings in (("sgns", "paper", 0.5), ("fasttext", "standardised", 0.75), ("glove", "paper", 1)):
         system = System(open_bundle("roberta-base"), *settings)
         for space, stored in system.stored_scores(pairs).items():
@@ -93,7 +93,7 @@ def assert_live_agrees(encoder, pairs):
 
 
 def test_a_live_encoding_agrees_with_the_stored_wic_cosines(public_data, roberta):
-    assert_live_agrees(roberta, load_wic())
+    assert_live_agrees(roberta, WIC.load())
 
 
 def test_a_live_encoding_agrees_with_the_stored_starter_cosines(roberta):

@@ -115,7 +115,7 @@ def test_a_first_build_needs_no_download_and_anchors_imports_no_gensim(tiny_mode
 
 
 def test_bench_imports_neither_gensim_nor_streamlit():
-    script = "import sys, anchorlens.cli.main, anchorlens.speed.report, anchorlens.speed.methods; print(*sys.modules)"
+    script = "import sys, anchorlens.cli.main, anchorlens.cli.speed.report, anchorlens.cli.speed.methods; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"gensim", "streamlit"} & set(loaded)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import anchorlens
-from anchorlens.encoders.transformer import Encoder
+from anchorlens.encoders.encoder import Encoder
 from anchorlens.text.usage import Usage, as_usage
 from support import PUBLIC_DATA, run_json
 
@@ -34,8 +34,8 @@ def test_the_top_layer_matches_the_reference_however_it_is_batched(padding):
     encoder = Encoder(str(ELMO), pretokenized=True)
     encoder.max_padding = padding
     for _ in range(2):  # it keeps no state
-        readings = encoder.read([usage for sentence in firsts for usage in every_word(sentence)])
-        np.testing.assert_allclose([reading.vector for reading in readings], expected, atol=1e-4, rtol=0)
+        embeddings = encoder.encode([usage for sentence in firsts for usage in every_word(sentence)])
+        np.testing.assert_allclose([embedding.vector for embedding in embeddings], expected, atol=1e-4, rtol=0)
 
 
 def test_the_character_layer_matches_the_reference():
@@ -44,8 +44,8 @@ def test_the_character_layer_matches_the_reference():
         stored("elmo_token_embeddings.hdf5", "embedding"),
     )
     rows = [row for row, word in enumerate(words) if word not in ("<S>", "</S>")]  # typed here, they are text
-    readings = Encoder(str(ELMO), [0], pretokenized=True).read([Usage(words[r], 0, len(words[r])) for r in rows])
-    np.testing.assert_allclose([r.vector for r in readings], np.tile(expected[rows], 2), atol=1e-4, rtol=0)
+    embeddings = Encoder(str(ELMO), [0], pretokenized=True).encode([Usage(words[r], 0, len(words[r])) for r in rows])
+    np.testing.assert_allclose([r.vector for r in embeddings], np.tile(expected[rows], 2), atol=1e-4, rtol=0)
 
 
 def test_embed_matches_the_reference(capsys):
@@ -55,9 +55,9 @@ def test_embed_matches_the_reference(capsys):
 
 
 def test_running_text_is_split_as_its_training_text_was():
-    (reading,) = Encoder(str(ELMO)).read([as_usage("[Don't, the U.S.'s well-known café (3.5) she'll.]")])
-    assert " ".join(reading.subwords) == "Do n't , the U.S. 's well-known café ( 3.5 ) she 'll ."
-    assert Encoder(str(ELMO)).read([as_usage("a " * 600 + f"[{'é' * 99}]")])[0].cut
+    (embedding,) = Encoder(str(ELMO)).encode([as_usage("[Don't, the U.S.'s well-known café (3.5) she'll.]")])
+    assert " ".join(embedding.subwords) == "Do n't , the U.S. 's well-known café ( 3.5 ) she 'll ."
+    assert Encoder(str(ELMO)).encode([as_usage("a " * 600 + f"[{'é' * 99}]")])[0].truncated
 
 
 def test_a_bundle_is_built_from_it(corpus_file, tmp_path, capsys, visited, monkeypatch):

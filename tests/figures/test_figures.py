@@ -4,13 +4,13 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from anchorlens.analysis.atlas import word_focus
 from anchorlens.analysis.flips import SIDES, Flips
+from anchorlens.analysis.maps import word_focus
 from anchorlens.analysis.system import System
-from anchorlens.benchmarks.pairs import PairSet
-from anchorlens.benchmarks.starter import starter_pairs
 from anchorlens.bundle.reading import open_bundle
-from anchorlens.bundle.scores import SystemScores
+from anchorlens.bundle.scores import SpaceScores
+from anchorlens.datasets.pairs import PairSet
+from anchorlens.datasets.starter import starter_pairs
 from anchorlens.figures.compare import matrix_figure, spread_figure
 from anchorlens.figures.flips import flips_figure
 from anchorlens.figures.labels import spaced_out
@@ -52,7 +52,7 @@ def test_the_scatter_has_each_pair_once_at_its_cosines(system):
 
 def test_a_crowded_scatter_is_thinned_but_keeps_its_outliers():
     pairs, rng = PairSet("many", starter_pairs().pairs * 50), np.random.default_rng(0)
-    scores = {side: SystemScores(rng.normal(0.5, 0.03, len(pairs.pairs)), 0.5, None, None) for side in SIDES}
+    scores = {side: SpaceScores(rng.normal(0.5, 0.03, len(pairs.pairs)), 0.5, None, None) for side in SIDES}
     scores["before"].cosines[7] = scores["after"].cosines[8] = -0.2
     drawn = [row for trace in flips_figure(Flips.of(pairs, scores)).data[:2] for row in trace.customdata]
     assert ({7, 8} <= set(drawn), len(drawn) < 2000) == (True, True)

@@ -8,14 +8,14 @@ from sklearn.metrics import adjusted_rand_score
 import anchorlens
 from anchorlens import AnchorlensError
 from anchorlens.analysis.system import System
-from anchorlens.benchmarks.starter import starter_usages
 from anchorlens.bundle.reading import open_bundle
+from anchorlens.datasets.starter import starter_usages
 from anchorlens.lessons import layers
 from anchorlens.lessons.analogies import Spaces, answer_verdict
 from anchorlens.lessons.spread import KINDS, ONE, Spread, spread_verdict, spreads
 from anchorlens.lessons.usages import WordUsages, corpus_usages, pasted_usages, starter_word
 from anchorlens.lessons.walkthrough import Walkthrough
-from anchorlens.vectors import cosine_matrix, paired_cosines
+from anchorlens.utils.vectors import cosine_matrix, paired_cosines
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +87,7 @@ def test_pasted_lines_and_a_corpus_give_usages(tmp_path):
 def test_the_stored_layers_are_the_models_and_their_fitted_mix_is_the_bundles_vector(system, roberta):
     spec, pair = system.bundle.encoder, tuple(layers.example_pair())
     stored, fitted = layers.stored_layers(spec, pair), layers.fitted_weights(spec)
-    np.testing.assert_allclose(stored.cosines, layers.read_layers(spec, pair).cosines, atol=1e-4)
+    np.testing.assert_allclose(stored.cosines, layers.encode_layers(spec, pair).cosines, atol=1e-4)
     expected = anchorlens.load().compare(*(usage.marked for usage in pair)).after
     assert paired_cosines(*system.into("after", stored.mixed(fitted, 1))) == pytest.approx(expected, abs=2e-3)
     assert [layers.is_fitted(spec, *mix) for mix in ((fitted / 2, 1), (fitted, 2), (fitted + 1, 1))] == [

@@ -12,10 +12,10 @@ import pytest
 
 import anchorlens
 from anchorlens.anchors.run import read_run
-from anchorlens.builds.order import Extraction, Order
+from anchorlens.building.job import BuildJob, Extraction
 from anchorlens.bundle.reading import open_bundle
-from anchorlens.desk.notebook import Notebook, notebook_names
-from anchorlens.desk.uploads import kept_uploads
+from anchorlens.workspace.notebook import Notebook, notebook_names
+from anchorlens.workspace.uploads import kept_uploads
 from support.reference import normalised, scipy_fit
 
 ANCHORS = np.random.default_rng(0).normal(size=(40, 6))
@@ -61,4 +61,4 @@ def test_notes_stay_on_their_uploaded_pair(stored, tmp_path):
 
 def test_the_build_order_opens(stored):
     asked = Extraction("example/random", "gensim-sample", 40, 400)
-    assert Order.load(stored / "desk/builds/orders/mine") == Order("mine", asked, {"sgns": "roberta-base:sgns"})
+    assert BuildJob.load(stored / "desk/builds/orders/mine") == BuildJob("mine", asked, {"sgns": "roberta-base:sgns"})

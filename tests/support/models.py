@@ -8,7 +8,7 @@ import tokenizers
 import torch
 import transformers as tf
 
-from anchorlens.benchmarks.starter import starter_usages
+from anchorlens.datasets.starter import starter_usages
 
 FAMILIES = ("bert", "roberta", "xlnet", "xlm-roberta", "distilbert", "gpt2")
 WIDTH, LAYERS, WINDOW = 16, 4, 64

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anchorlens import AnchorlensError
-from anchorlens.text.finding import only_usages, read_sentences, shared_words
+from anchorlens.text.targets import only_usages, read_sentences, shared_words
 from anchorlens.text.usage import Usage, as_usage, pretokenized
 
 

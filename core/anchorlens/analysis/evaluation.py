@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from anchorlens.analysis.flips import Flips, mcnemar
+from anchorlens.analysis.flips import Flips
 from anchorlens.analysis.system import System
-from anchorlens.benchmarks.pairs import PairSet
-from anchorlens.benchmarks.scoring import looked_up, score_bundle, score_space, summarise
-from anchorlens.benchmarks.suite import BENCHMARKS, Benchmark, load_pairs
-from anchorlens.bundle.scores import SPACES, SystemScores
+from anchorlens.benchmarks.benchmark import Benchmark
+from anchorlens.benchmarks.scoring import looked_up, score_bundle, score_space
+from anchorlens.benchmarks.table import BENCHMARKS
+from anchorlens.bundle.scores import SPACES, SpaceScores
+from anchorlens.datasets.pairs import PairSet
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.errors import AnchorlensError, DownloadError
+from anchorlens.utils.statistics import auc, mcnemar
 
 
 def evaluate(
@@ -34,12 +36,12 @@ def evaluate(
         scores = system.stored_scores(pairs) if use_stored and not save else None
         source = "stored" if scores else "computed"
         if scores is None:
-            readings = encoder.read(pairs.usages, pairs.name)
-            scores = {space: score_space(pairs, readings, partial(system.into, space)) for space in SPACES}
+            embeddings = encoder.encode(pairs.usages, pairs.name)
+            scores = {space: score_space(pairs, embeddings, partial(system.into, space)) for space in SPACES}
             if save:
-                system.bundle.save_scores(pairs.name, score_bundle(system.bundle, pairs, looked_up(readings)))
+                system.bundle.save_scores(pairs.name, score_bundle(system.bundle, pairs, looked_up(embeddings)))
         for name, benchmark in chosen.items():
-            if benchmark.dataset == pairs.name:
+            if benchmark.dataset.name == pairs.name:
                 results[name] = _figures(benchmark, pairs, scores) | {"cosines": source}
     return results
 
@@ -49,9 +51,9 @@ def _available(benchmarks: Iterable[Benchmark], tell: Callable[[str], None]) -> 
     found = []
     for dataset in dict.fromkeys(benchmark.dataset for benchmark in benchmarks):
         try:
-            found.append(load_pairs(dataset))
+            found.append(dataset.load())
         except DownloadError as error:
-            tell(f"The dataset {dataset} is missing, and is skipped. {error}")
+            tell(f"The dataset {dataset.name} is missing, and is skipped. {error}")
     if not found:
         raise AnchorlensError("No dataset is here. Fetch them with `anchorlens data`, or set ANCHORLENS_DATA.")
     for doubt in filter(None, (pair.doubt for pairs in found for pair in pairs.pairs)):
@@ -59,7 +61,7 @@ def _available(benchmarks: Iterable[Benchmark], tell: Callable[[str], None]) -> 
     return found
 
 
-def _figures(benchmark: Benchmark, pairs: PairSet, scores: Mapping[str, SystemScores]) -> dict[str, Any]:
+def _figures(benchmark: Benchmark, pairs: PairSet, scores: Mapping[str, SpaceScores]) -> dict[str, Any]:
     figures: dict[str, Any] = {space: benchmark.score(pairs, scores[space]) for space in SPACES}
     figures["gain_intervals"] = {
         space: benchmark.gain_interval(pairs, scores[space], scores["after"]) for space in ("raw", "before")
@@ -71,6 +73,15 @@ def _figures(benchmark: Benchmark, pairs: PairSet, scores: Mapping[str, SystemSc
             fixed, broken = (len(Flips.of(pairs, scores).in_split(split).with_outcome(o)) for o in ("fixed", "broken"))
             figures["flips"][split] = {"fixed": fixed, "broken": broken, "mcnemar_p": mcnemar(fixed, broken)}
     return figures
+
+
+def summarise(pairs: PairSet, system: SpaceScores) -> dict[str, Any]:
+    right = (system.cosines >= system.threshold) == pairs.same
+    return {
+        "threshold": system.threshold,
+        "accuracy": {split: float(right[pairs.split == split].mean()) for split in pairs.splits},
+        "auc": auc(system.cosines, pairs.same),
+    }
 
 
 def as_table(results: Mapping[str, Mapping[str, Any]]) -> str:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from anchorlens.analysis.comparison import Compared
+from anchorlens.analysis.comparison import PairwiseCosines
 from anchorlens.analysis.wording import group_notice, pair_notice
-from anchorlens.benchmarks.pairs import PairSet
-from anchorlens.benchmarks.starter import starter_usages
-from anchorlens.benchmarks.wic import PAPER_PAIRS, PaperPair
+from anchorlens.datasets.pairs import PairSet
+from anchorlens.datasets.starter import starter_usages
+from anchorlens.datasets.wic import PAPER_PAIRS, PaperPair
 from anchorlens.text.usage import Usage
 
 # Which of each word's starter usages are shown, and why.
@@ -35,7 +35,7 @@ class Example:
     def typed(self) -> list[str]:
         return [usage.marked for usage in self.usages]
 
-    def notice(self, compared: Compared) -> str:
+    def notice(self, compared: PairwiseCosines) -> str:
         if len(self.usages) > 2:
             return f"{self.point} {group_notice(self.senses, compared.matrices)}"
         text = f"{self.point} {pair_notice(len(set(self.senses)) == 1, compared.cosines(0, 1), compared.thresholds)}"

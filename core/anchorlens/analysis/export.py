@@ -9,8 +9,8 @@ from anchorlens.analysis.system import System
 from anchorlens.anchors.run import is_run, read_run
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.errors import AnchorlensError
-from anchorlens.files import atomic_file
 from anchorlens.recipes import recipe_named
+from anchorlens.utils.files import atomic_file
 
 
 def anchors_in(

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from anchorlens.analysis.comparison import Judged
-from anchorlens.analysis.flips import CAUSES, SIDES, Flips, mcnemar
+from anchorlens.analysis.comparison import Verdict
+from anchorlens.analysis.flips import CAUSES, SIDES, Flips
 from anchorlens.analysis.slices import FEWEST_WORDS, Slice, measure
 from anchorlens.analysis.wording import label, moves, verdict
-from anchorlens.benchmarks.suite import spearman
+from anchorlens.utils.statistics import mcnemar, spearman
 
 
 def label_text(given: bool | float | None) -> str:
@@ -102,7 +102,7 @@ def why_it_changed(flips: Flips, row: int) -> str:
     return f"{cosine} and {threshold}, so the margin goes from {margins}. {why}"
 
 
-def guides_verdict(before: Judged, afters: Sequence[Judged]) -> str:
+def guides_verdict(before: Verdict, afters: Sequence[Verdict]) -> str:
     was = verdict(before.cosine, before.threshold)
     count = sum(verdict(after.cosine, after.threshold) != was for after in afters)
     return f"It flips under {count or 'none'} of the bundle's {len(afters)} guides, at their stored thresholds."

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anchorlens.benchmarks.pairs import PairSet
-from anchorlens.bundle.scores import SystemScores
-from anchorlens.vectors import ranks
+from anchorlens.bundle.scores import SpaceScores
+from anchorlens.datasets.pairs import PairSet
+from anchorlens.utils.statistics import ranks
 
 SIDES = ("before", "after")
 OUTCOMES = ("stayed right", "stayed wrong", "fixed", "broken", "not flipped", "flipped", "unchanged", "gained", "lost")
@@ -31,7 +31,7 @@ class Cell(NamedTuple):
 class Changes:
     """Arrays over all the pairs of a set. Pairs with ratings are judged by rank, and all others by verdict."""
 
-    def __init__(self, pairs: PairSet, scores: Mapping[str, SystemScores]) -> None:
+    def __init__(self, pairs: PairSet, scores: Mapping[str, SpaceScores]) -> None:
         self.pairs, self.scores = pairs, scores
         self.known = ~np.isnan(pairs.labels)
         self.graded = pairs.kind == "graded"
@@ -87,7 +87,7 @@ class Flips:
     rows: np.ndarray
 
     @classmethod
-    def of(cls, pairs: PairSet, scores: Mapping[str, SystemScores]) -> "Flips":
+    def of(cls, pairs: PairSet, scores: Mapping[str, SpaceScores]) -> "Flips":
         return cls(Changes(pairs, scores), np.arange(len(pairs.pairs)))
 
     def __len__(self) -> int:
@@ -98,7 +98,7 @@ class Flips:
         return self.changes.pairs
 
     @property
-    def scores(self) -> Mapping[str, SystemScores]:
+    def scores(self) -> Mapping[str, SpaceScores]:
         return self.changes.scores
 
     def cosines(self, space: str) -> np.ndarray:
@@ -168,10 +168,3 @@ class Flips:
         """A random sample, which depends on the pairs and the seed but not on the rows' order."""
         ordered = sorted(self.rows.tolist(), key=self.pairs.keys.__getitem__)
         return replace(self, rows=np.random.default_rng(seed).permutation(np.array(ordered, dtype=int))[:size])
-
-
-def mcnemar(fixed: int, broken: int) -> float:
-    """The exact two-sided chance of a split this uneven, if each flip were as likely to fix as to break."""
-    from scipy.special import bdtr
-
-    return min(1.0, 2 * float(bdtr(min(fixed, broken), fixed + broken, 0.5))) if fixed + broken else 1.0

@@ -12,7 +12,7 @@ from anchorlens.bundle.reading import MAP_NEIGHBOURS, Anchors
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.table import WordTable
 from anchorlens.transform import Preparation
-from anchorlens.vectors import highest, unit
+from anchorlens.utils.vectors import top_k, unit
 
 
 class Neighbour(NamedTuple):
@@ -32,7 +32,7 @@ def find_anchor(anchors: Anchors, typed: str) -> str:
 
 
 def _top(words: list[str], cosines: np.ndarray, k: int, skip: str | None) -> list[Neighbour]:
-    ranked = [Neighbour(words[row], float(cosines[row])) for row in highest(cosines, k + 1)]
+    ranked = [Neighbour(words[row], float(cosines[row])) for row in top_k(cosines, k + 1)]
     return [neighbour for neighbour in ranked if neighbour.word != skip][:k]
 
 

@@ -9,12 +9,12 @@ import pandas as pd
 
 from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import CUT_NOTICE
-from anchorlens.benchmarks.pairs import PairSet
-from anchorlens.benchmarks.scoring import best_threshold, pair_vectors, read_in_chunks
+from anchorlens.benchmarks.scoring import best_threshold, encode_in_chunks, pair_vectors
 from anchorlens.bundle.scores import SPACES
-from anchorlens.pairfiles.columns import as_number
-from anchorlens.pairfiles.reading import PairFile, Problem, printable
-from anchorlens.vectors import paired_cosines
+from anchorlens.datasets.pairfiles.reading import PairFile, Problem, printable
+from anchorlens.datasets.pairs import PairSet
+from anchorlens.utils.spreadsheet import as_number
+from anchorlens.utils.vectors import paired_cosines
 
 FOLDS = 5
 FEWEST_OF_A_LABEL = 5
@@ -28,10 +28,14 @@ def score_table(
     `attrs` has the `problems` of those rows, and `doubts` about rows that were scored.
     """
     parts, doubts = [], file.doubts
-    for chunk, readings in read_in_chunks(file.pairs.pairs, system.read):
-        vectors = pair_vectors(chunk, readings)
+    for chunk, embeddings in encode_in_chunks(file.pairs.pairs, system.encode):
+        vectors = pair_vectors(chunk, embeddings)
         parts.append(np.transpose([paired_cosines(*system.into(space, vectors)) for space in SPACES]))
-        doubts += [Problem(p.line, CUT_NOTICE) for p in chunk if readings[p.first].cut or readings[p.second].cut]
+        doubts += [
+            Problem(p.line, CUT_NOTICE)
+            for p in chunk
+            if embeddings[p.first].truncated or embeddings[p.second].truncated
+        ]
         advance(len(chunk))
     cosines = np.full((len(file.grid.rows), len(SPACES)), np.nan)
     cosines[file.places] = np.concatenate(parts)

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from anchorlens.analysis.comparison import Judged
+from anchorlens.analysis.comparison import Verdict
 from anchorlens.analysis.wording import guide_title
 from anchorlens.bundle.reading import Bundle
-from anchorlens.bundle.scores import ALPHAS, Scores, SystemScores, system_key
+from anchorlens.bundle.scores import ALPHAS, SpaceScores, StoredScores, system_key
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def sides_of(name: str, bundle: Bundle) -> list[Side]:
     return list({side.key: side for side in every}.values())
 
 
-def with_threshold(bundle: Bundle, scores: Scores, key: str) -> SystemScores:
+def with_threshold(bundle: Bundle, scores: StoredScores, key: str) -> SpaceScores:
     """Pairs that fitted no threshold of their own borrow that of the bundle's reference pairs."""
     found, reference = scores.systems[key], bundle.scores(bundle.reference)
     if reference and np.isnan(found.threshold):
@@ -57,12 +57,12 @@ def with_threshold(bundle: Bundle, scores: Scores, key: str) -> SystemScores:
     return found
 
 
-def other_guides(side: Side, bundle: Bundle, scores: Scores) -> dict[str, SystemScores]:
+def other_guides(side: Side, bundle: Bundle, scores: StoredScores) -> dict[str, SpaceScores]:
     """The side's setting under each of its bundle's guides, by title."""
     guides = [guide for guide in bundle.guides if side.recipe in bundle.recipes(guide)]
     keys = {guide_title(guide): replace(side, space="after", guide=guide).key for guide in guides}
     return {title: with_threshold(bundle, scores, key) for title, key in keys.items()}
 
 
-def judged_row(title: str, space: str, scores: SystemScores, row: int) -> Judged:
-    return Judged(title, space, float(scores.cosines[row]), scores.threshold)
+def judged_row(title: str, space: str, scores: SpaceScores, row: int) -> Verdict:
+    return Verdict(title, space, float(scores.cosines[row]), scores.threshold)

@@ -8,9 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from anchorlens.analysis.flips import Flips
-from anchorlens.benchmarks.pairs import PairSet
-from anchorlens.benchmarks.senses import sense_count
 from anchorlens.bundle.reading import Anchors
+from anchorlens.datasets.pairs import PairSet
+from anchorlens.datasets.wordnet import sense_count
 
 FEWEST_WORDS = 10
 MOST_VALUES = 12  # of a column that the user wrote

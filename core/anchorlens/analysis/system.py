@@ -5,14 +5,14 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from anchorlens.benchmarks.pairs import PairSet
 from anchorlens.bundle.reading import Bundle
-from anchorlens.bundle.scores import SPACES, SystemScores, system_key
-from anchorlens.encoders.background import SharedModel, shared_model
-from anchorlens.encoders.spec import Reading
+from anchorlens.bundle.scores import SPACES, SpaceScores, system_key
+from anchorlens.datasets.pairs import PairSet
+from anchorlens.encoders.service import ModelService, model_service
+from anchorlens.encoders.spec import Embedding
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.usage import Usage
-from anchorlens.vectors import unit
+from anchorlens.utils.vectors import unit
 
 
 @lru_cache(maxsize=6)
@@ -28,8 +28,8 @@ class System:
         self._lengths: dict[str, np.ndarray] = {}
 
     @property
-    def model(self) -> SharedModel:
-        return shared_model(self.bundle.encoder)
+    def model(self) -> ModelService:
+        return model_service(self.bundle.encoder)
 
     def into(self, space: str, vectors: np.ndarray) -> np.ndarray:
         """Raw vectors as they are in a space."""
@@ -56,18 +56,18 @@ class System:
         return table @ query.astype(table.dtype) / self._lengths[space]
 
     @cached_property
-    def _precomputed(self) -> dict[str, Reading]:
+    def _precomputed(self) -> dict[str, Embedding]:
         stored = (self.bundle.scores(name) for name in ("starter", "wic"))
-        return {key: reading for scores in stored if scores for key, reading in scores.readings.items()}
+        return {key: embedding for scores in stored if scores for key, embedding in scores.embeddings.items()}
 
     def needs_model(self, usages: Sequence[Usage]) -> bool:
         return any(usage.key not in self._precomputed for usage in usages)
 
-    def read(self, usages: Sequence[Usage]) -> list[Reading]:
+    def encode(self, usages: Sequence[Usage]) -> list[Embedding]:
         """The bundle's precomputed readings if it has them all, or else the model's."""
-        return self.model.read(usages) if self.needs_model(usages) else [self._precomputed[u.key] for u in usages]
+        return self.model.encode(usages) if self.needs_model(usages) else [self._precomputed[u.key] for u in usages]
 
-    def scores(self, pairs: str | None = None) -> dict[str, SystemScores] | None:
+    def scores(self, pairs: str | None = None) -> dict[str, SpaceScores] | None:
         """Each space's stored scores on a set of pairs, if the bundle has them for this alpha."""
         stored = self.bundle.scores(pairs or self.bundle.reference)
         keys = {space: system_key(space, self.guide, self.recipe, self.alpha) for space in SPACES}
@@ -75,7 +75,7 @@ class System:
             return None
         return {space: stored.systems[key] for space, key in keys.items()}
 
-    def stored_scores(self, pairs: PairSet) -> dict[str, SystemScores] | None:
+    def stored_scores(self, pairs: PairSet) -> dict[str, SpaceScores] | None:
         """As `scores`, but only if the stored rows are these very pairs."""
         stored = self.bundle.scores(pairs.name)
         return self.scores(pairs.name) if stored and stored.digest == pairs.digest else None

@@ -74,11 +74,11 @@ def group_notice(senses: Sequence[str], matrices: Mapping[str, np.ndarray]) -> s
 
 
 def bundle_summary(bundle: Bundle, guide: str) -> list[str]:
-    totals, about = bundle.manifest["run"]["totals"], bundle.guides[guide]
+    totals, about = bundle.manifest.totals, bundle.guides[guide]
     return [
         f"{bundle.encoder.model}, {bundle.encoder.layer_names}.",
-        f"Fitted on {totals['words']:,} anchors, from {totals['contexts']:,} usages in {totals['tokens']:,} tokens. "
-        f"The {bundle.manifest['kept']:,} most frequent are kept for maps and neighbours.",
-        f"{guide_title(guide)} shares {about['shared']:,} of the words. {about['terms'] or ''}",
+        f"Fitted on {totals.words:,} anchors, from {totals.contexts:,} usages in {totals.tokens:,} tokens. "
+        f"The {bundle.manifest.kept:,} most frequent are kept for maps and neighbours.",
+        f"{guide_title(guide)} shares {about.shared:,} of the words. {about.terms or ''}",
         "Method: Liu, McCarthy and Korhonen (2020).",
     ]

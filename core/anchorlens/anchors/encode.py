@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import torch
 
+from anchorlens.anchors.checkpoint import RunningSums
+from anchorlens.anchors.distributed import ProcessGroup
 from anchorlens.anchors.plan import Plan
-from anchorlens.anchors.tally import Tally
-from anchorlens.anchors.team import Team
+from anchorlens.encoders.encoder import Encoder
 from anchorlens.encoders.tokens import Rows
-from anchorlens.encoders.transformer import Encoder
-from anchorlens.progress import progress_bar
+from anchorlens.utils.progress import progress_bar
 
 # Sentences tokenised and sorted by length at a time: enough to fill batches of like length.
 WINDOW_SENTENCES = {"cpu": 4096, "mps": 4096, "cuda": 32768}
@@ -24,8 +24,8 @@ ROUND_SHARE = 0.01
 def encode_plan(
     plan: Plan,
     encoder: Encoder,
-    tally: Tally,
-    team: Team,
+    tally: RunningSums,
+    team: ProcessGroup,
     checkpoint: Callable[[], None] = lambda: None,
     show_progress: bool = False,
 ) -> None:
@@ -57,7 +57,7 @@ def _take_steps(steps: Iterator[int], seconds: float, advance: Callable[[int], o
     return False
 
 
-def _steps(plan: Plan, encoder: Encoder, tally: Tally, sentences: np.ndarray) -> Iterator[int]:
+def _steps(plan: Plan, encoder: Encoder, tally: RunningSums, sentences: np.ndarray) -> Iterator[int]:
     """Add one batch at each step, while a thread tokenises the next window."""
     size, done = WINDOW_SENTENCES[encoder.device.type], tally.done.copy()
 

@@ -1,24 +1,32 @@
 """A whole run in its folder: plan, encode, and resume after a stop."""
 
+import json
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
+from msgspec import to_builtins
 
+from anchorlens.anchors.checkpoint import RunningSums
+from anchorlens.anchors.distributed import join_process_group
 from anchorlens.anchors.encode import encode_plan
 from anchorlens.anchors.plan import Budget, Plan, make_plan
-from anchorlens.anchors.run import Settings, is_run, read_run_manifest, write_run_manifest
-from anchorlens.anchors.tally import Tally
-from anchorlens.anchors.team import join_team
+from anchorlens.anchors.run import (
+    CorpusInfo,
+    Hardware,
+    RunManifest,
+    RunSettings,
+    is_run,
+    read_run_manifest,
+    write_run_manifest,
+)
 from anchorlens.encoders.devices import dtype_name
+from anchorlens.encoders.encoder import Encoder
 from anchorlens.encoders.loading import Report
-from anchorlens.encoders.transformer import Encoder
 from anchorlens.errors import AnchorlensError
-from anchorlens.files import PARTIAL, writing
 from anchorlens.text.corpus import Corpus
+from anchorlens.utils.files import PARTIAL, writing
 
 PLAN = "plan.safetensors"
 CHECKPOINT = "checkpoint.safetensors"
@@ -29,7 +37,7 @@ def extract(
     corpus: Corpus,
     model: str,
     out: Path,
-    settings: Settings,
+    settings: RunSettings,
     *,
     layers: Sequence[int] | None = None,
     device: str = "auto",
@@ -38,18 +46,14 @@ def extract(
     report: Report = lambda stage, share: None,
 ) -> dict[str, int] | None:
     """Make or finish the run in `out`. Returns its totals, or None in a process that does not lead."""
-    with join_team(device) as team, ExitStack() as held:
+    with join_process_group(device) as team, ExitStack() as held:
         team.from_leader(lambda: _claim(out, held))
         encoder = Encoder(model, layers, device=str(team.device), dtype=settings.dtype, report=report)
 
-        def begin() -> dict[str, Any]:
-            wanted = {
-                "encoder": encoder.spec.to_json(),
-                "corpus": {"digest": corpus.digest(), "files": len(corpus.files), "bytes": corpus.size},
-                "settings": asdict(settings),
-                "computed": {"device": team.device.type, "dtype": dtype_name(encoder.dtype)},
-                "command": command,
-            }
+        def begin() -> RunManifest:
+            corpus_info = CorpusInfo(corpus.digest(), len(corpus.files), corpus.size)
+            hardware = Hardware(team.device.type, dtype_name(encoder.dtype))
+            wanted = RunManifest(encoder.spec, corpus_info, settings, hardware, command)
             if is_run(out):
                 return _unchanged(out, read_run_manifest(out), wanted)
             budget = Budget(settings.max_tokens, encoder.tokens.cost) if settings.max_tokens else None
@@ -58,13 +62,13 @@ def extract(
             return wanted
 
         provenance = team.from_leader(begin)
-        if "totals" in provenance:
-            resumed = provenance["totals"]["tokens"]
+        if provenance.totals:
+            resumed = provenance.totals.tokens
         else:
             if not is_run(out):
                 raise AnchorlensError(f"Process {team.rank} cannot see {out}. All machines must share that folder.")
             plan = Plan.load(out / PLAN)
-            tally = Tally.empty(plan, encoder.width, team.device)
+            tally = RunningSums.empty(plan, encoder.width, team.device)
             if team.from_leader((out / CHECKPOINT).exists):
                 tally.restore(out / CHECKPOINT, team)
             resumed = tally.tokens
@@ -74,7 +78,7 @@ def extract(
             return None
         for name in (CHECKPOINT, PLAN):
             (out / name).unlink(missing_ok=True)
-        return read_run_manifest(out)["totals"] | {"tokens_resumed": resumed}
+        return to_builtins(read_run_manifest(out).totals) | {"tokens_resumed": resumed}
 
 
 def _claim(out: Path, held: ExitStack) -> None:
@@ -94,7 +98,9 @@ def _claim(out: Path, held: ExitStack) -> None:
             leftover.unlink()
 
 
-def _unchanged(out: Path, stored: dict[str, Any], wanted: dict[str, Any]) -> dict[str, Any]:
+def _unchanged(out: Path, manifest: RunManifest, asked: RunManifest) -> RunManifest:
+    stored = json.loads(json.dumps(to_builtins(manifest)))
+    wanted = json.loads(json.dumps(to_builtins(asked)))
     changes = [
         f"{name} was {stored[part].get(name)} and is now {value}"
         for part in ("encoder", "settings")
@@ -108,4 +114,4 @@ def _unchanged(out: Path, stored: dict[str, Any], wanted: dict[str, Any]) -> dic
             f"{out} holds a different run: {'; '.join(changes)}. "
             "Give the same corpus and settings to resume it, or choose another folder."
         )
-    return stored
+    return manifest

@@ -10,14 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anchorlens.anchors.greedy import choose
-from anchorlens.anchors.pool import Pool, Vocabulary, count_words, gather
+from anchorlens.anchors.candidates import Pool, Vocabulary, count_words, gather
+from anchorlens.anchors.selection import choose
 from anchorlens.encoders.tokens import Spans, ranges
 from anchorlens.errors import AnchorlensError
-from anchorlens.files import read_arrays, write_arrays, writing
-from anchorlens.progress import progress_bar
 from anchorlens.text.corpus import Corpus
 from anchorlens.text.words import word_spans
+from anchorlens.utils.arrays import read_arrays, write_arrays
+from anchorlens.utils.files import writing
+from anchorlens.utils.progress import progress_bar
 
 _ARRAYS = ("text", "text_bounds", "usage_bounds", "position", "word")
 

@@ -2,28 +2,59 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from anchorlens.encoders.spec import EncoderSpec
 from anchorlens.errors import AnchorlensError
-from anchorlens.files import read_arrays, read_manifest, write_arrays, write_manifest
+from anchorlens.utils.arrays import read_arrays, write_arrays
+from anchorlens.utils.manifests import ManifestFormat
 
-VERSION = 1
 MANIFEST = "run.json"
 ANCHORS = "anchors.safetensors"
-_ARRAYS = ("vectors", "counts", "contexts", "usage_mean", "usage_sd")
 
 
 @dataclass(frozen=True)
-class Settings:
+class RunSettings:
     """With the corpus and the encoder, all that a run's result depends on."""
 
     words: int = 200_000
     contexts: int = 100
     max_tokens: int | None = None
     dtype: str = "auto"
+
+
+class CorpusInfo(Struct, frozen=True, omit_defaults=True):
+    digest: str
+    files: int
+    bytes: int
+    words: int | None = None  # known once the run is finished
+
+
+class Hardware(Struct, frozen=True):
+    """The device and number type that a run began with."""
+
+    device: str
+    dtype: str
+
+
+class RunTotals(Struct, frozen=True):
+    words: int
+    contexts: int
+    tokens: int
+
+
+class RunManifest(Struct, frozen=True, omit_defaults=True):
+    encoder: EncoderSpec
+    corpus: CorpusInfo
+    settings: RunSettings
+    computed: Hardware
+    command: str
+    totals: RunTotals | None = None  # None until the run is finished
+
+
+RUN_FORMAT = ManifestFormat("run", 1, RunManifest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,35 +71,49 @@ class AnchorRun:
     contexts: np.ndarray
     usage_mean: np.ndarray
     usage_sd: np.ndarray
-    provenance: dict[str, Any]
+    manifest: RunManifest
 
     @property
     def encoder(self) -> EncoderSpec:
-        return EncoderSpec.from_json(self.provenance["encoder"])
+        return self.manifest.encoder
+
+    @property
+    def totals(self) -> RunTotals:
+        assert self.manifest.totals is not None
+        return self.manifest.totals
 
     def save(self, folder: Path) -> None:
-        write_arrays(folder / ANCHORS, {name: getattr(self, name) for name in _ARRAYS}, {"words": self.words})
-        write_run_manifest(folder, self.provenance)
+        arrays = {
+            "vectors": self.vectors,
+            "counts": self.counts,
+            "contexts": self.contexts,
+            "usage_mean": self.usage_mean,
+            "usage_sd": self.usage_sd,
+        }
+        write_arrays(folder / ANCHORS, arrays, {"words": self.words})
+        write_run_manifest(folder, self.manifest)
 
 
 def is_run(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
 
 
-def read_run_manifest(folder: Path) -> dict[str, Any]:
-    """A run's provenance. It has `totals` once the run is finished."""
-    return read_manifest(folder / MANIFEST, "run", VERSION)
+def read_run_manifest(folder: Path) -> RunManifest:
+    return RUN_FORMAT.read(folder / MANIFEST)
 
 
-def write_run_manifest(folder: Path, provenance: dict[str, Any]) -> None:
-    write_manifest(folder / MANIFEST, "run", VERSION, provenance)
+def write_run_manifest(folder: Path, manifest: RunManifest) -> None:
+    RUN_FORMAT.write(folder / MANIFEST, manifest)
 
 
 def read_run(folder: Path) -> AnchorRun:
-    provenance = read_run_manifest(folder)
-    if "totals" not in provenance:
+    manifest = read_run_manifest(folder)
+    if manifest.totals is None:
         raise AnchorlensError(
-            f"The run in {folder} is not finished. To resume it, give its command again: {provenance.get('command')}"
+            f"The run in {folder} is not finished. To resume it, give its command again: {manifest.command}"
         )
     arrays, notes = read_arrays(folder / ANCHORS)
-    return AnchorRun(words=notes["words"], provenance=provenance, **arrays)
+    try:
+        return AnchorRun(words=notes["words"], manifest=manifest, **arrays)
+    except (KeyError, TypeError) as error:
+        raise AnchorlensError(f"{folder / ANCHORS} does not hold a run's anchors. Copy it again.") from error

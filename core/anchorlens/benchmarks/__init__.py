@@ -1,1 +1,1 @@
-"""Public datasets, sets of labelled pairs, and their scores."""
+"""The table of benchmarks, and scoring pairs."""

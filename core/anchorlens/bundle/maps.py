@@ -5,16 +5,55 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from anchorlens.bundle.reading import MAP_NEIGHBOURS
-from anchorlens.vectors import neighbour_graph, unit
+from anchorlens.bundle.manifest import part_path
+from anchorlens.bundle.reading import MAP_ALPHA, MAP_NEIGHBOURS, Bundle
+from anchorlens.transform import Preparation
+from anchorlens.utils.arrays import write_arrays
+from anchorlens.utils.progress import progress_bar
+from anchorlens.utils.vectors import neighbour_graph, principal_axes, unit
 
 UMAP_NEIGHBOURS = 15
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    """Each row's place in the plane, and its nearest rows in the full space, itself first."""
+
     places: np.ndarray
     nearest: np.ndarray
+
+
+def write_maps(bundle: Bundle) -> None:
+    """Each layout starts from the one before it: the first recipe's before, then after, then the guide."""
+    count = sum(len(info.recipes) for info in bundle.guides.values())
+    befores: dict[str, Layout] = {}
+    with progress_bar("Drawing maps", count, " sets") as bar:
+        for guide, info in bundle.guides.items():
+            for recipe in info.recipes:
+                if recipe not in befores:
+                    start = befores["paper"].places if befores else None
+                    befores[recipe] = lay_out(bundle.preparation(recipe)(bundle.anchors.vectors), start)
+                _write_map(bundle, guide, recipe, befores[recipe])
+                bar.update()
+
+
+def _write_map(bundle: Bundle, guide: str, recipe: str, before: Layout) -> None:
+    transform = bundle.transform(guide, recipe, MAP_ALPHA)
+    after = lay_out(transform.after(bundle.anchors.vectors), before.places)
+
+    rows, guide_vectors = bundle.guide_table(guide).shared_with(bundle.anchors.words)
+    prepared = Preparation.paper(guide_vectors)(guide_vectors)
+    in_guide = np.full_like(after.places, np.nan)
+    in_guide[rows] = lay_out(prepared, after.places[rows]).places
+
+    arrays = {
+        "before": before.places,
+        "after": after.places,
+        "guide": in_guide,
+        "change": neighbourhood_change(before, after),
+    }
+    halved = {name: values.astype(np.float16) for name, values in arrays.items()}
+    write_arrays(part_path(bundle.folder, "maps", guide, recipe), halved)
 
 
 def lay_out(vectors: np.ndarray, start: np.ndarray | None = None) -> Layout:
@@ -34,23 +73,31 @@ def lay_out(vectors: np.ndarray, start: np.ndarray | None = None) -> Layout:
             force_approximation_algorithm=True,  # or small inputs ignore the given neighbours
             random_state=0,
         ).fit_transform(vectors)
-    places = places - places.mean(0)
-    return Layout(places / places.std() if start is None else aligned(places, start), nearest)
+    if start is not None:
+        return Layout(aligned(places, start), nearest)
+    centred = places - places.mean(0)
+    return Layout(centred / centred.std(), nearest)
 
 
 def aligned(places: np.ndarray, onto: np.ndarray) -> np.ndarray:
     """`places` turned, mirrored and shifted to lie closest to `onto`, at the same size."""
-    moved, fixed = places - places.mean(0), onto - onto.mean(0)
-    u, _, vt = np.linalg.svd(moved.T @ fixed)
-    return moved @ u @ vt * (fixed.std() / (moved.std() or 1)) + onto.mean(0)
+    from scipy.linalg import orthogonal_procrustes
+
+    moving = places - places.mean(0)
+    fixed = onto - onto.mean(0)
+    rotation, _ = orthogonal_procrustes(moving, fixed)
+    scale = fixed.std() / (moving.std() or 1)
+    return moving @ rotation * scale + onto.mean(0)
 
 
 def neighbourhood_change(before: Layout, after: Layout) -> np.ndarray:
     """The share of each word's nearest neighbours that are new."""
-    old, new = (layout.nearest[:, 1 : MAP_NEIGHBOURS + 1] for layout in (before, after))
-    return 1 - (new[:, :, None] == old[:, None, :]).any(2).mean(1)
+    old = before.nearest[:, 1 : MAP_NEIGHBOURS + 1]
+    new = after.nearest[:, 1 : MAP_NEIGHBOURS + 1]
+    kept = (new[:, :, None] == old[:, None, :]).any(2)
+    return 1 - kept.mean(1)
 
 
 def _principal_plane(vectors: np.ndarray) -> np.ndarray:
-    rows = unit(vectors) - unit(vectors).mean(0)
-    return rows @ np.linalg.eigh(rows.T @ rows)[1][:, :-3:-1]
+    rows = unit(vectors)
+    return (rows - rows.mean(0)) @ principal_axes(rows, 2)

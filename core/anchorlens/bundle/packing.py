@@ -1,20 +1,25 @@
 """Storing tables of vectors in one byte a number."""
 
-from typing import Any
-
 import numpy as np
 
-from anchorlens.files import Arrays
+from anchorlens.utils.arrays import Arrays
+
+PARTS = ("codes", "step", "spread", "mean")
 
 
 def pack(vectors: np.ndarray) -> Arrays:
     """Round to int8. Dimensions are standardised first, or a few huge ones would take all the precision."""
-    mean, spread = vectors.mean(0), vectors.std(0)
+    mean = vectors.mean(0)
+    spread = vectors.std(0)
     spread[spread == 0] = 1
-    even = (vectors - mean) / spread
-    step = np.maximum(np.abs(even).max(1, keepdims=True), 1e-9) / 127
-    floats = {"step": step, "mean": mean, "spread": spread}
-    return {"codes": np.rint(even / step).astype(np.int8)} | {k: v.astype(np.float32) for k, v in floats.items()}
+    standardised = (vectors - mean) / spread
+    step = np.maximum(np.abs(standardised).max(1, keepdims=True), 1e-9) / 127
+    return {
+        "codes": np.rint(standardised / step).astype(np.int8),
+        "step": step.astype(np.float32),
+        "spread": spread.astype(np.float32),
+        "mean": mean.astype(np.float32),
+    }
 
 
 def unpack(arrays: Arrays) -> np.ndarray:
@@ -23,14 +28,23 @@ def unpack(arrays: Arrays) -> np.ndarray:
 
 def pack_named(**tables: tuple[np.ndarray, str]) -> Arrays:
     """Each table in its number type. One in int8 is packed, as `name.codes` and so on."""
-    stored: Arrays = {}
-    for name, (table, kind) in tables.items():
-        stored |= {f"{name}.{k}": v for k, v in pack(table).items()} if kind == "int8" else {name: table.astype(kind)}
+    stored = {}
+    for name, (table, dtype) in tables.items():
+        if dtype == "int8":
+            for part, array in pack(table).items():
+                stored[f"{name}.{part}"] = array
+        else:
+            stored[name] = table.astype(dtype)
     return stored
 
 
-def unpack_named(stored: Arrays) -> dict[str, Any]:
+def unpack_named(stored: Arrays) -> Arrays:
     """Every table, in fp32."""
-    packed = [name.removesuffix(".codes") for name in stored if name.endswith(".codes")]
-    tables = {name: unpack({k: stored[f"{name}.{k}"] for k in ("codes", "step", "spread", "mean")}) for name in packed}
-    return tables | {name: array.astype(np.float32) for name, array in stored.items() if "." not in name}
+    tables = {}
+    for key, array in stored.items():
+        name, _, suffix = key.partition(".")
+        if not suffix:
+            tables[name] = array.astype(np.float32)
+        elif suffix == "codes":
+            tables[name] = unpack({part: stored[f"{name}.{part}"] for part in PARTS})
+    return tables

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from anchorlens.encoders.spec import Reading
-from anchorlens.files import Arrays, read_arrays, write_arrays
+from anchorlens.encoders.spec import Embedding
+from anchorlens.utils.arrays import read_arrays, write_arrays
 
 ALPHAS = (0.25, 0.5, 0.75, 1.0)
 SPACES = ("raw", "before", "after")
@@ -16,11 +15,15 @@ BIN_EDGES = np.arange(-100, 101) / 100
 
 def system_key(space: str, guide: str, recipe: str, alpha: float) -> str:
     """The name under which a space's cosines are stored."""
-    return {"raw": "raw", "before": f"before/{recipe}", "after": f"after/{guide}/{recipe}/{alpha:g}"}[space]
+    if space == "raw":
+        return "raw"
+    if space == "before":
+        return f"before/{recipe}"
+    return f"after/{guide}/{recipe}/{alpha:g}"
 
 
 @dataclass(frozen=True, eq=False)
-class SystemScores:
+class SpaceScores:
     """One space's cosine for each pair, its threshold, and histograms over the pairs that fitted it.
 
     For rated pairs the threshold is NaN, and the histograms are empty.
@@ -33,45 +36,41 @@ class SystemScores:
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
-    """`digest` names the pairs that the rows belong to. `readings` are precomputed usages, by key.
+class StoredScores:
+    """Every space's scores on one set of pairs, by `system_key`.
 
-    `pieces` is the number of subwords in each pair's more divided target.
+    `digest` names the pairs that the rows belong to. `embeddings` are those of the set's examples, by the usage's
+    key. `subword_counts` is the number of subwords in each pair's more divided target.
     """
 
     digest: str
-    systems: dict[str, SystemScores]
-    readings: dict[str, Reading]
-    pieces: np.ndarray
+    systems: dict[str, SpaceScores]
+    embeddings: dict[str, Embedding]
+    subword_counts: np.ndarray
 
     def save(self, path: Path) -> None:
-        systems, readings = self.systems.values(), self.readings.values()
-        arrays: Arrays = {
-            "cosines": np.array([s.cosines for s in systems], dtype=np.float32),
-            "histograms": np.array([(s.same, s.different) for s in systems], dtype=np.int32),
-            "vectors": np.array([r.vector for r in readings], dtype=np.float16),
-            "pieces": np.minimum(self.pieces, 255).astype(np.uint8),
+        spaces = self.systems.values()
+        arrays = {
+            "cosines": np.array([space.cosines for space in spaces], dtype=np.float32),
+            "histograms": np.array([(space.same, space.different) for space in spaces], dtype=np.int32),
+            "vectors": np.array([embedding.vector for embedding in self.embeddings.values()], dtype=np.float16),
+            "pieces": np.minimum(self.subword_counts, 255).astype(np.uint8),
         }
-        notes: dict[str, Any] = {
-            "digest": self.digest,
-            "thresholds": {key: None if np.isnan(s.threshold) else s.threshold for key, s in self.systems.items()},
-            "subwords": {key: r.subwords for key, r in self.readings.items()},
-        }
-        write_arrays(path, arrays, notes)
+        thresholds = {}
+        for key, space in self.systems.items():
+            thresholds[key] = None if np.isnan(space.threshold) else space.threshold
+        subwords = {key: embedding.subwords for key, embedding in self.embeddings.items()}
+        write_arrays(path, arrays, {"digest": self.digest, "thresholds": thresholds, "subwords": subwords})
 
     @classmethod
-    def load(cls, path: Path) -> "Scores":
+    def load(cls, path: Path) -> "StoredScores":
         arrays, notes = read_arrays(path)
-        systems = {
-            key: SystemScores(
-                arrays["cosines"][i].astype(np.float64),
-                np.nan if threshold is None else threshold,
-                *arrays["histograms"][i],
-            )
-            for i, (key, threshold) in enumerate(notes["thresholds"].items())
-        }
-        readings = {
-            key: Reading(arrays["vectors"][i].astype(np.float32), tuple(subwords))
-            for i, (key, subwords) in enumerate(notes["subwords"].items())
-        }
-        return cls(notes["digest"], systems, readings, arrays["pieces"])
+        systems = {}
+        for row, (key, threshold) in enumerate(notes["thresholds"].items()):
+            cosines = arrays["cosines"][row].astype(np.float64)
+            same, different = arrays["histograms"][row]
+            systems[key] = SpaceScores(cosines, np.nan if threshold is None else threshold, same, different)
+        embeddings = {}
+        for row, (key, subwords) in enumerate(notes["subwords"].items()):
+            embeddings[key] = Embedding(arrays["vectors"][row].astype(np.float32), tuple(subwords))
+        return cls(notes["digest"], systems, embeddings, arrays["pieces"])

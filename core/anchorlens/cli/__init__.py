@@ -1,1 +1,1 @@
-"""The command line. Each module adds its commands, and imports what they need only when they run."""
+"""The command line: one module a command. Each imports what is slow to load only when it runs."""

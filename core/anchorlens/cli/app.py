@@ -4,11 +4,10 @@ import argparse
 import os
 import sys
 
-from anchorlens.cli.options import Commands, add_command, positive
+from anchorlens.cli.options import positive
 
 
-def register(commands: Commands) -> None:
-    parser = add_command(commands, "app", app, reports=False)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--bundle", action="append", default=[], help="a bundle's folder to offer first; may be repeated"
     )
@@ -27,11 +26,12 @@ def register(commands: Commands) -> None:
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
 
-def app(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace) -> None:
     """Open the app: on this machine only, unless --host says otherwise."""
-    from anchorlens import hosting
-    from anchorlens.bundle.reading import BUNDLES_VARIABLE, open_bundle
-    from anchorlens.paths import app_folder
+    from anchorlens.building.catalogue import BUNDLES_VARIABLE
+    from anchorlens.bundle.reading import open_bundle
+    from anchorlens.utils.paths import app_folder
+    from anchorlens.workspace import hosting
 
     for variable, names in ((BUNDLES_VARIABLE, args.bundle), (hosting.TYPING_VARIABLE, args.typing)):
         if folders := [str(open_bundle(name).folder.resolve()) for name in names]:

@@ -3,12 +3,12 @@
 import argparse
 from itertools import islice
 
-from anchorlens.cli.options import Commands, add_command, add_model_options, emit, note, positive
+from anchorlens.cli.options import add_json_option, add_model_options, positive
+from anchorlens.cli.output import emit, note
 from anchorlens.errors import AnchorlensError
 
 
-def register(commands: Commands) -> None:
-    parser = add_command(commands, "bench", bench)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "corpus",
         nargs="*",
@@ -20,16 +20,17 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--seconds", type=positive, default=20, help="time given to each per-context method (default: 20)"
     )
+    add_json_option(parser)
 
 
-def bench(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace) -> None:
     """Time extraction beside the paper's recipe, minicons and a plain loop, on the same text."""
-    from anchorlens.benchmarks.downloads import DATASETS, corpus_sources
-    from anchorlens.speed.report import as_table, run_bench
-    from anchorlens.speed.workload import Workload
+    from anchorlens.cli.speed.report import as_table, run_bench
+    from anchorlens.cli.speed.workload import Workload
+    from anchorlens.datasets.corpora import WIKIPEDIA, corpus_sources
     from anchorlens.text.corpus import find_corpus
 
-    names = args.corpus or ["wikipedia" if DATASETS["wikipedia"].present else "gensim-sample"]
+    names = args.corpus or ["wikipedia" if WIKIPEDIA.present else "gensim-sample"]
     corpus = find_corpus([path for name in names for path in corpus_sources(name)])
     if not (sentences := list(islice(corpus.sentences(), args.sentences))):
         raise AnchorlensError("The corpus holds no sentences.")

@@ -2,14 +2,18 @@
 
 import argparse
 
-from anchorlens.cli.options import Commands, add_command, emit, note
+from anchorlens.benchmarks.table import PAIR_DATASETS
+from anchorlens.cli.options import add_json_option
+from anchorlens.cli.output import emit, note
+from anchorlens.datasets.corpora import WIKIPEDIA
+from anchorlens.datasets.probe_data import TREEBANK, WSD
 from anchorlens.errors import AnchorlensError
 
-BENCHMARK_DATA = ("wic", "usim", "cosimlex", "scws")
+BENCHMARK_DATA = tuple(PAIR_DATASETS)
+DATASETS = PAIR_DATASETS | {d.name: d for d in (WSD, TREEBANK, WIKIPEDIA)}
 
 
-def register(commands: Commands) -> None:
-    parser = add_command(commands, "data", data)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "names",
         nargs="*",
@@ -17,13 +21,13 @@ def register(commands: Commands) -> None:
         help=f"{', '.join(BENCHMARK_DATA)} (the default is these), wsd, ud-ewt or wikipedia",
     )
     parser.add_argument("--list", action="store_true", help="say what is here, and fetch nothing")
+    add_json_option(parser)
 
 
-def data(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace) -> None:
     """Fetch and verify public datasets. ANCHORLENS_DATA overrides the folder."""
-    from anchorlens.benchmarks.downloads import DATASETS
-    from anchorlens.paths import data_folder
-    from anchorlens.progress import progress_bar
+    from anchorlens.utils.paths import data_folder
+    from anchorlens.utils.progress import progress_bar
 
     for name in set(args.names) - DATASETS.keys():
         raise AnchorlensError(f"There is no dataset {name!r}. Choose from: {', '.join(DATASETS)}.")

@@ -7,9 +7,23 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from anchorlens.cli import anchors, app, bench, build, data, use
-from anchorlens.cli.options import note
+from anchorlens.cli import anchors, app, bench, compare, data, embed, evaluate, export, fit, score
+from anchorlens.cli.output import note
 from anchorlens.errors import AnchorlensError
+
+# Each module has `add_arguments` and `run`, whose docstring is the command's help.
+COMMANDS = {
+    "app": app,
+    "compare": compare,
+    "score": score,
+    "evaluate": evaluate,
+    "anchors": anchors,
+    "embed": embed,
+    "fit": fit,
+    "export": export,
+    "data": data,
+    "bench": bench,
+}
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -20,8 +34,10 @@ def make_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"anchorlens {version('anchorlens')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (app, use, anchors, build, data, bench):
-        module.register(commands)
+    for name, module in COMMANDS.items():
+        command = commands.add_parser(name, help=module.run.__doc__, description=module.run.__doc__, allow_abbrev=False)
+        command.set_defaults(run=module.run)
+        module.add_arguments(command)
     return parser
 
 

@@ -1,27 +1,15 @@
-"""Options and output that commands share."""
+"""Options that commands share."""
 
 import argparse
-import json
-import sys
-from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
 
-from anchorlens import progress
+from anchorlens.bundle.reading import DEFAULT_BUNDLE, open_bundle
 from anchorlens.encoders.spec import DTYPES, parse_layers
 from anchorlens.errors import AnchorlensError
+from anchorlens.recipes import RECIPES
 
-Commands = Any  # argparse's subparsers have no public type
-
-
-def add_command(
-    commands: Commands, name: str, run: Callable[[argparse.Namespace], None], reports: bool = True
-) -> argparse.ArgumentParser:
-    """Add a command. The docstring of `run` is its help."""
-    parser = commands.add_parser(name, help=run.__doc__, description=run.__doc__, allow_abbrev=False)
-    parser.set_defaults(run=run)
-    if reports:
-        parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    return parser
+if TYPE_CHECKING:
+    from anchorlens.analysis.system import System
 
 
 def positive(typed: str) -> int:
@@ -57,22 +45,28 @@ def add_hardware_options(parser: argparse.ArgumentParser) -> None:
 
 def add_transform_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--guide", type=str.lower, help="default: sgns, or else the bundle's first guide")
-    parser.add_argument("--recipe", default="paper", help="paper or standardised (default: paper)")
+    parser.add_argument("--recipe", default="paper", help=f"one of: {', '.join(RECIPES)} (default: paper)")
     parser.add_argument(
         "--alpha", type=float, default=0.5, help="how far to move towards the guide, 0 to 1 (default: 0.5)"
     )
 
 
-def note(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+def add_bundle_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--bundle", default=DEFAULT_BUNDLE, help="a shipped name or a folder (default: %(default)s)")
+    add_transform_options(parser)
 
 
-def report_download(stage: str, share: float) -> None:
-    """Show a model's download, which can take minutes, on a terminal."""
-    progress.report(stage, share)
-    if stage.startswith("Downloading") and sys.stderr.isatty():
-        print(f"\r{stage}", end="\n" if share >= 1 else "", file=sys.stderr, flush=True)
+def add_json_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def emit(args: argparse.Namespace, result: dict[str, Any], text: str) -> None:
-    print(json.dumps(result, allow_nan=False) if args.json else text)
+def open_system(args: argparse.Namespace) -> "System":
+    """The system that the bundle options name."""
+    from anchorlens.analysis.system import System
+
+    return System(open_bundle(args.bundle), args.guide, args.recipe, args.alpha)
+
+
+def system_settings(system: "System") -> dict[str, object]:
+    """The bundle options as they were understood, for a JSON result."""
+    return {"bundle": system.bundle.name, "guide": system.guide, "recipe": system.recipe, "alpha": system.alpha}

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from anchorlens import progress
-from anchorlens.builds.order import Order
-from anchorlens.builds.process import CANCEL, LOCK, Status
+from anchorlens.building.job import BuildJob
+from anchorlens.building.process import CANCEL, LOCK, Status
 from anchorlens.cli.main import run_command
 from anchorlens.errors import AnchorlensError
-from anchorlens.files import PARTIAL
+from anchorlens.utils import progress
+from anchorlens.utils.files import PARTIAL
 
 REPORT_SECONDS = 0.5
 
@@ -28,7 +28,7 @@ def _watch(folder: Path, step: list[str], finished: threading.Event) -> None:
             Status("running", ": ".join(filter(None, (step[0], doing))), share).save(folder)
 
 
-def work(order: Order) -> Status:
+def work(order: BuildJob) -> Status:
     for leftover in order.bundle.parent.glob(f".{order.name}.*{PARTIAL}"):
         shutil.rmtree(leftover, ignore_errors=True)
     step, finished = ["Starting"], threading.Event()
@@ -50,4 +50,4 @@ def work(order: Order) -> Status:
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     with FileLock(folder / LOCK, timeout=10):
-        work(Order.load(folder)).save(folder)
+        work(BuildJob.load(folder)).save(folder)

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from anchorlens.encoders.spec import EncoderSpec, Reading
+from anchorlens.encoders.spec import Embedding, EncoderSpec
 from anchorlens.errors import AnchorlensError
-from anchorlens.files import read_arrays, write_arrays
-from anchorlens.paths import cache_folder
-from anchorlens.progress import progress_bar
 from anchorlens.text.usage import Usage
+from anchorlens.utils.arrays import read_arrays, write_arrays
+from anchorlens.utils.paths import cache_folder
+from anchorlens.utils.progress import progress_bar
 
 if TYPE_CHECKING:
-    from anchorlens.encoders.transformer import Encoder
+    from anchorlens.encoders.encoder import Encoder
 
 VERSION = 1  # raise it when the same usage would get another vector
 CHUNK_USAGES = 512  # each chunk is a file, so a stopped call loses one at most
@@ -27,30 +27,35 @@ class CachedEncoder:
     """The model loads only on a miss. An entry that cannot be read or written is only a miss."""
 
     def __init__(
-        self, spec: EncoderSpec, device: str = "auto", dtype: str = "auto", refresh: bool = False, apart: bool = False
+        self,
+        spec: EncoderSpec,
+        device: str = "auto",
+        dtype: str = "auto",
+        refresh: bool = False,
+        per_layer: bool = False,
     ) -> None:
         self._spec, self._device, self._dtype, self._refresh = spec, device, dtype, refresh
-        self._apart = apart
+        self._apart = per_layer
 
     @cached_property
     def _encoder(self) -> "Encoder":
-        from anchorlens.encoders.transformer import Encoder
+        from anchorlens.encoders.encoder import Encoder
 
         spec = self._spec
         encoder = Encoder(spec.model, spec.layers, revision=spec.revision, device=self._device, dtype=self._dtype)
-        return encoder.apart(spec.layers) if self._apart else encoder
+        return encoder.per_layer(spec.layers) if self._apart else encoder
 
-    def read(self, usages: Sequence[Usage], name: str) -> dict[Usage, Reading]:
+    def encode(self, usages: Sequence[Usage], name: str) -> dict[Usage, Embedding]:
         ordered = sorted(usages, key=lambda usage: (len(usage.text), usage.text, usage.start))
-        readings: dict[Usage, Reading] = {}
+        embeddings: dict[Usage, Embedding] = {}
         with progress_bar(f"Vectors for {name}", sum(len(usage.text) for usage in ordered), " characters") as bar:
             for start in range(0, len(ordered), CHUNK_USAGES):
                 chunk = ordered[start : start + CHUNK_USAGES]
-                readings.update(zip(chunk, self._read_chunk(chunk), strict=True))
+                embeddings.update(zip(chunk, self._read_chunk(chunk), strict=True))
                 bar.update(sum(len(usage.text) for usage in chunk))
-        return readings
+        return embeddings
 
-    def _read_chunk(self, usages: list[Usage]) -> list[Reading]:
+    def _read_chunk(self, usages: list[Usage]) -> list[Embedding]:
         key = json.dumps(
             [VERSION, self._spec.to_json(), self._dtype + " apart" * self._apart, [usage.key for usage in usages]]
         )
@@ -58,9 +63,13 @@ class CachedEncoder:
         if not self._refresh:
             with suppress(AnchorlensError):
                 arrays, notes = read_arrays(path)
-                return [Reading(v, tuple(words), cut) for v, (words, cut) in zip(arrays["vectors"], notes, strict=True)]
-        readings = self._encoder.read(usages)
+                return [
+                    Embedding(v, tuple(words), cut) for v, (words, cut) in zip(arrays["vectors"], notes, strict=True)
+                ]
+        embeddings = self._encoder.encode(usages)
         with suppress(AnchorlensError):
-            vectors = np.array([reading.vector for reading in readings])
-            write_arrays(path, {"vectors": vectors}, [(reading.subwords, reading.cut) for reading in readings])
-        return readings
+            vectors = np.array([embedding.vector for embedding in embeddings])
+            write_arrays(
+                path, {"vectors": vectors}, [(embedding.subwords, embedding.truncated) for embedding in embeddings]
+            )
+        return embeddings

@@ -25,8 +25,8 @@ def choose_dtype(device: torch.device, name: str = "auto") -> torch.dtype:
     """bf16 where the hardware has it. Emulated, it is slower than fp32."""
     if name not in DTYPES:
         raise AnchorlensError(f"{name!r} is not a number type. Use {', '.join(DTYPES)}.")
-    if name == "int16" and not (device.type == "cpu" and torch.cpu.get_capabilities().get("avx2")):
-        raise AnchorlensError("The number type int16 runs only on an x86 CPU with AVX2. Use auto.")
+    if name == "int16":
+        return torch.float32
     if name != "auto":
         return getattr(torch, name)
     if device.type == "cuda":

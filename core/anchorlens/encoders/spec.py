@@ -41,12 +41,12 @@ class EncoderSpec:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Embedding:
     """A usage's raw vector, the subwords it is the mean of, and whether the text was cut to fit."""
 
     vector: np.ndarray
     subwords: tuple[str, ...]
-    cut: bool = False
+    truncated: bool = False
 
 
 def parse_layers(typed: str) -> tuple[int, ...]:

@@ -5,23 +5,23 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from anchorlens.analysis.comparison import Judged
+from anchorlens.analysis.comparison import Verdict
 from anchorlens.analysis.wording import verdict
-from anchorlens.bundle.scores import BIN_EDGES, SystemScores
+from anchorlens.bundle.scores import BIN_EDGES, SpaceScores
 from anchorlens.figures.escape import for_plotly
-from anchorlens.figures.style import NEUTRAL, SPACE_COLOURS, Spec, faded, finish, floats, spec, tag
+from anchorlens.figures.style import NEUTRAL, SPACE_COLOURS, FigureDict, faded, finish, floats, spec, tag
 
 BINS_A_BAR = 2
 
 
-def cosine_range(cosines: Mapping[str, float], scores: Mapping[str, SystemScores]) -> tuple[float, float]:
+def cosine_range(cosines: Mapping[str, float], scores: Mapping[str, SpaceScores]) -> tuple[float, float]:
     """One range for before and after, which holds this pair and all but a few reference pairs."""
     counts = np.cumsum(sum(scores[space].same + scores[space].different for space in ("before", "after")))
     lowest = BIN_EDGES[np.searchsorted(counts, 0.002 * counts[-1])]
     return min(lowest, cosines["before"], cosines["after"], 0.1) - 0.08, 1.03
 
 
-def spread_figure(space: str, cosine: float, scores: SystemScores, limits: tuple[float, float]) -> Spec:
+def spread_figure(space: str, cosine: float, scores: SpaceScores, limits: tuple[float, float]) -> FigureDict:
     """A cosine against its space's threshold, over same-sense pairs (upwards) and different-sense pairs (downwards)."""
     colour, threshold, bars, tallest = SPACE_COLOURS[space], scores.threshold, [], 0.0
     middles = (BIN_EDGES[:-1] + BIN_EDGES[1:]).reshape(-1, BINS_A_BAR).mean(1) / 2
@@ -55,10 +55,10 @@ def spread_figure(space: str, cosine: float, scores: SystemScores, limits: tuple
     )
 
 
-def guides_figure(rows: Sequence[Judged]) -> Spec:
+def guides_figure(rows: Sequence[Verdict]) -> FigureDict:
     """One line for each space: its threshold as a tick, and the pair's cosine as a dot."""
     titles, colours = [for_plotly(row.title) for row in rows], [SPACE_COLOURS[row.space] for row in rows]
-    traces: list[Spec] = []
+    traces: list[FigureDict] = []
     verdicts, beside = [], {"x": 1, "xref": "paper", "xanchor": "left", "showarrow": False}
     for title, row, colour in zip(titles, rows, colours, strict=True):
         look = {"mode": "lines", "line": {"color": faded(colour, 0.4), "width": 5}, "hoverinfo": "skip"}

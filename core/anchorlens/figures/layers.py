@@ -9,8 +9,8 @@ from anchorlens.analysis.wording import guide_title
 from anchorlens.figures.style import CATEGORIES, NEUTRAL, SPACE_COLOURS, faded, finish, intervals
 from anchorlens.lessons.elmo import PUBLISHED
 from anchorlens.lessons.layers import Layered
-from anchorlens.study.probe_findings import TASKS
-from anchorlens.study.results import Results
+from anchorlens.results.probe_findings import TASKS
+from anchorlens.results.shipped import Results
 
 _LAYER = {"title": "Layer", "dtick": 1, "tickangle": 0, "fixedrange": True}
 

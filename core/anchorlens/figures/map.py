@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from anchorlens.analysis.atlas import Focus
+from anchorlens.analysis.maps import Focus
 from anchorlens.bundle.reading import VIEWS, Anchors, Maps
 from anchorlens.figures.escape import for_plotly
 from anchorlens.figures.labels import spaced_out
@@ -13,7 +13,7 @@ from anchorlens.figures.style import (
     BROKEN,
     NEUTRAL,
     SPACE_COLOURS,
-    Spec,
+    FigureDict,
     corner_tag,
     faded,
     floats,
@@ -31,7 +31,7 @@ _RINGS = {"kept": NEUTRAL, "lost": SPACE_COLOURS["before"], "gained": SPACE_COLO
 
 def map_figure(
     anchors: Anchors, maps: Maps, focus: Focus, count: int = 5000, colouring: str = COLOURINGS[0], zoom: bool = False
-) -> Spec:
+) -> FigureDict:
     """Draw the `count` most frequent anchors. Each point's `customdata` is its row among the anchors."""
     paths = np.stack([maps.places[view] for view in VIEWS], 1)
     own = np.stack([focus.places[view] for view in VIEWS])[None]
@@ -81,12 +81,12 @@ def map_figure(
     return figure | {"frames": frames}
 
 
-def _axis(title: str, low: float, high: float) -> Spec:
+def _axis(title: str, low: float, high: float) -> FigureDict:
     bare = {"showticklabels": False, "showgrid": False, "zeroline": False}
     return {"range": [float(low), float(high)], "title": {"text": title, "standoff": 2, "font": {"size": 12}}, **bare}
 
 
-def _placed(places: np.ndarray) -> Spec:
+def _placed(places: np.ndarray) -> FigureDict:
     return {"type": "scattergl", "x": floats(places[:, 0]), "y": floats(places[:, 1])}
 
 
@@ -138,7 +138,7 @@ def _points(anchors: Anchors, rows: np.ndarray, name: str) -> dict[str, Any]:
 def _colours(anchors: Anchors, maps: Maps, rows: np.ndarray, colouring: str) -> dict[str, Any]:
     if colouring == "Frequency":
         values, title = np.log10(anchors.counts[rows]), "Corpus count"
-        ticks: Spec = {"tickvals": list(range(9)), "ticktext": [f"{10**n:,}" for n in range(9)]}
+        ticks: FigureDict = {"tickvals": list(range(9)), "ticktext": [f"{10**n:,}" for n in range(9)]}
     else:
         values, title, ticks = maps.change[rows], "New neighbours", {"tickformat": ".0%"}
     return {

@@ -9,7 +9,7 @@ from anchorlens.figures.escape import for_plotly
 from anchorlens.figures.labels import spaced_out
 from anchorlens.figures.style import CATEGORIES, GUIDE, NEUTRAL, SPACE_COLOURS, faded, finish, plane_axes, word_tag
 from anchorlens.lessons.walkthrough import Walkthrough
-from anchorlens.vectors import principal_axes
+from anchorlens.utils.vectors import principal_axes
 
 HEIGHT = 420
 BEFORE, AFTER = SPACE_COLOURS["before"], SPACE_COLOURS["after"]

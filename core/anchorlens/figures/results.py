@@ -9,9 +9,9 @@ import plotly.graph_objects as go
 from anchorlens.analysis.wording import guide_title
 from anchorlens.bundle.scores import ALPHAS
 from anchorlens.figures.style import BROKEN, CATEGORIES, FIXED, NEUTRAL, SPACE_COLOURS, finish, intervals
-from anchorlens.study.results import Results, after
-from anchorlens.study.table import Entry
-from anchorlens.study.tables import CONTROLS, TITLES, gain_of, published_gains
+from anchorlens.results.formatting import Entry
+from anchorlens.results.shipped import Results, after
+from anchorlens.results.tables import CONTROLS, TITLES, gain_of, published_gains
 
 _FIXED_AXIS = {"fixedrange": True}
 _GAIN_AXIS = {"zeroline": True, "zerolinecolor": NEUTRAL, **_FIXED_AXIS}

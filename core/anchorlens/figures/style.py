@@ -15,7 +15,7 @@ FIXED, BROKEN, NEUTRAL = "#2EC4A6", "#B8246B", "#868E9B"
 CATEGORIES = ("#7B61D9", "#1AA38A", "#D1569B", "#B59A00", "#868E9B", "#A0633C", "#4FB0D8", "#D9534A")
 INK, GUIDE = "#262B36", CATEGORIES[1]
 
-Spec = dict[str, Any]  # a figure as Plotly's JSON, which is far quicker to make than a Figure
+FigureDict = dict[str, Any]  # a figure as Plotly's JSON, which is far quicker to make than a Figure
 _MARGIN = {"l": 8, "r": 8, "t": 28, "b": 8}
 _LEGEND = {"orientation": "h", "x": 0, "y": 1.03, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}
 
@@ -53,13 +53,13 @@ def finish(figure: go.Figure, height: int, **layout: Any) -> go.Figure:
     return figure.update_layout(height=height, margin=_MARGIN, legend=_LEGEND).update_layout(**layout)
 
 
-def spec(data: list[Spec], height: int, **layout: Any) -> Spec:
+def spec(data: list[FigureDict], height: int, **layout: Any) -> FigureDict:
     """As `finish`. Nothing expands shorthand here, so a title is {"text": ...}."""
     merged = {"margin": _MARGIN | layout.get("margin", {}), "legend": _LEGEND | layout.get("legend", {})}
     return {"data": data, "layout": layout | merged | {"height": height}}
 
 
-def floats(values: ArrayLike) -> Spec:
+def floats(values: ArrayLike) -> FigureDict:
     """Many numbers in a spec, in Plotly's binary form."""
     return {"dtype": "f4", "bdata": base64.b64encode(np.asarray(values, "<f4").tobytes()).decode()}
 

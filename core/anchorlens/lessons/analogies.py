@@ -6,12 +6,11 @@ import numpy as np
 
 from anchorlens.analysis.neighbours import Neighbour, find_anchor
 from anchorlens.analysis.system import System
-from anchorlens.benchmarks.downloads import gensim_file
-from anchorlens.benchmarks.suite import spearman
-from anchorlens.benchmarks.tuning_sets import rated_words
+from anchorlens.datasets.gensim_data import gensim_file, rated_words
 from anchorlens.errors import AnchorlensError
 from anchorlens.transform import Preparation
-from anchorlens.vectors import highest, paired_cosines, unit
+from anchorlens.utils.statistics import spearman
+from anchorlens.utils.vectors import paired_cosines, top_k, unit
 
 EXAMPLES = {"king - man + woman": "queen", "children - child + bird": "birds"}
 
@@ -39,9 +38,9 @@ class Spaces:
         rows, found = [self._rows[word] for word in words], {}
         for name, vectors in self.vectors.items():
             cosines = vectors @ unit(vectors[rows[0]] - vectors[rows[1]] + vectors[rows[2]])
-            found[name] = [
-                Neighbour(self.words[i], float(cosines[i])) for i in highest(cosines, k + 3) if i not in rows
-            ][:k]
+            found[name] = [Neighbour(self.words[i], float(cosines[i])) for i in top_k(cosines, k + 3) if i not in rows][
+                :k
+            ]
         return found
 
     @cached_property

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from anchorlens.analysis.examples import examples
-from anchorlens.benchmarks.starter import starter_usages
-from anchorlens.encoders.background import shared_model
+from anchorlens.datasets.starter import starter_usages
+from anchorlens.encoders.service import model_service
 from anchorlens.encoders.spec import EncoderSpec
-from anchorlens.files import read_arrays, write_arrays
-from anchorlens.paths import assets_folder
 from anchorlens.text.usage import Usage
-from anchorlens.vectors import cosine_matrix, paired_cosines
+from anchorlens.utils.arrays import read_arrays, write_arrays
+from anchorlens.utils.paths import assets_folder
+from anchorlens.utils.vectors import cosine_matrix, paired_cosines
 
 
 def example_pair() -> Sequence[Usage]:
@@ -76,17 +76,17 @@ def stored_layers(spec: EncoderSpec, usages: Sequence[Usage]) -> Layered | None:
 @lru_cache(maxsize=64)
 def _layered(spec: EncoderSpec, usages: tuple[Usage, ...]) -> tuple[np.ndarray, bool]:
     depth = spec.layers[-1] + 1
-    readings = shared_model(spec).encode(usages, apart=range(depth))
-    return np.array([r.vector.reshape(depth, -1) for r in readings]), any(r.cut for r in readings)
+    embeddings = model_service(spec).encode_uncached(usages, layers=range(depth))
+    return np.array([r.vector.reshape(depth, -1) for r in embeddings]), any(r.truncated for r in embeddings)
 
 
-def read_layers(spec: EncoderSpec, usages: Sequence[Usage]) -> Layered:
+def encode_layers(spec: EncoderSpec, usages: Sequence[Usage]) -> Layered:
     pair, cut = _layered(spec, tuple(usages))
     return Layered(pair, _layered(spec, tuple(_unrelated()))[0], cut)
 
 
 def save_example(spec: EncoderSpec) -> None:
-    layered = read_layers(spec, example_pair())
+    layered = encode_layers(spec, example_pair())
     notes = {"encoder": spec.to_json(), "usages": [usage.key for usage in example_pair()]}
     write_arrays(_example_path(), {"pair": layered.pair, "unrelated": layered.unrelated.astype(np.float16)}, notes)
 

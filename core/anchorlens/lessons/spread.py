@@ -7,10 +7,10 @@ import numpy as np
 from anchorlens.analysis.flips import SIDES
 from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import moves
-from anchorlens.benchmarks.starter import starter_usages
-from anchorlens.benchmarks.suite import RESAMPLES, interval
+from anchorlens.datasets.starter import starter_usages
 from anchorlens.lessons.usages import starter_word
-from anchorlens.vectors import cosine_matrix
+from anchorlens.utils.statistics import RESAMPLES, interval
+from anchorlens.utils.vectors import cosine_matrix
 
 ONE, WITHIN, BETWEEN, OTHERS = KINDS = (
     "Within the sense of a one-sense word",

@@ -6,7 +6,7 @@ import numpy as np
 
 from anchorlens.analysis.wording import guide_title, moves
 from anchorlens.lessons.walkthrough import Walkthrough
-from anchorlens.vectors import paired_cosines
+from anchorlens.utils.vectors import paired_cosines
 
 # Each step's name, and whether alpha plays a part in it.
 STEPS = {
@@ -45,11 +45,11 @@ def describe(walk: Walkthrough, step: str, alpha: float) -> Step:
             r"s_w = \frac{1}{n_w} \sum_{i=1}^{n_w} x_{w,i}",
             "Averaging over many sentences washes the context out, and leaves one static vector a word. The rings are "
             "the means of the dots. The bundle's own anchors, in blue, come from a corpus instead: "
-            f"{bundle.manifest['run']['totals']['words']:,} words in all. They are the rows of S.",
+            f"{bundle.manifest.totals.words:,} words in all. They are the rows of S.",
         ),
         "guide": Step(
             "The guide lives in other axes",
-            rf"S \in \mathbb{{R}}^{{n \times {bundle.manifest['width']}}}, \quad T \in "
+            rf"S \in \mathbb{{R}}^{{n \times {bundle.manifest.width}}}, \quad T \in "
             rf"\mathbb{{R}}^{{n \times {walk.guide.shape[1]}}}",
             f"These are the same words in {guide}, the rows of T. It was trained apart from the model, so its axes "
             "need not mean the same. Taken as they come, a word's anchor and its guide vector have a mean cosine of "
@@ -71,7 +71,7 @@ def describe(walk: Walkthrough, step: str, alpha: float) -> Step:
         "fit": Step(
             "Fit M",
             r"M = \operatorname{arg\,min} \; \lVert SM - \tilde{S} \rVert",
-            f"Least squares finds the one matrix that takes all {bundle.guides[walk.system.guide]['shared']:,} shared "
+            f"Least squares finds the one matrix that takes all {bundle.guides[walk.system.guide].shared:,} shared "
             "anchors nearest to their targets. It cannot hit each one. For these words it closes "
             f"{found['reached']:.0%} of the squared distance, whatever alpha above 0 you choose.",
         ),

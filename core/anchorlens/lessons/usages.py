@@ -9,15 +9,15 @@ import numpy as np
 
 from anchorlens.analysis.flips import SIDES
 from anchorlens.analysis.system import System
-from anchorlens.benchmarks.downloads import corpus_sources
-from anchorlens.benchmarks.starter import starter_usages
 from anchorlens.bundle.maps import aligned
+from anchorlens.datasets.corpora import corpus_sources
+from anchorlens.datasets.starter import starter_usages
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.corpus import find_corpus
-from anchorlens.text.finding import occurrences
+from anchorlens.text.targets import occurrences
 from anchorlens.text.usage import Usage, read_marks
 from anchorlens.text.words import sentences_of, word_spans
-from anchorlens.vectors import highest, principal_axes, unit
+from anchorlens.utils.vectors import principal_axes, top_k, unit
 
 MOST_USAGES, FEWEST_USAGES = 100, 3
 SEARCH_SECONDS = 10
@@ -32,7 +32,7 @@ class WordUsages:
 
     @classmethod
     def read(cls, system: System, usages: Sequence[Usage], senses: Sequence[str]) -> "WordUsages":
-        return cls(usages, senses, np.array([reading.vector for reading in system.read(usages)]))
+        return cls(usages, senses, np.array([embedding.vector for embedding in system.encode(usages)]))
 
     def places(self, system: System) -> dict[str, np.ndarray]:
         """Each space's own principal plane, the second turned to match the first."""
@@ -69,7 +69,7 @@ def nearest_usages(system: System, usage: Usage, space: str, k: int) -> list[Nea
     every = starter_word(system)
     rows, own = unit(system.into(space, every.vectors)), every.usages.index(usage)
     cosines = rows @ rows[own]
-    return [NearUsage(every.usages[i], every.senses[i], float(cosines[i])) for i in highest(cosines, k + 1) if i != own]
+    return [NearUsage(every.usages[i], every.senses[i], float(cosines[i])) for i in top_k(cosines, k + 1) if i != own]
 
 
 def pasted_usages(pasted: str, word: str) -> tuple[list[Usage], list[str]]:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from anchorlens.analysis.system import System
-from anchorlens.benchmarks.starter import starter_usages
 from anchorlens.bundle.reading import Bundle
+from anchorlens.datasets.starter import starter_usages
 from anchorlens.errors import AnchorlensError
 from anchorlens.lessons.usages import starter_word
 from anchorlens.transform import Preparation
-from anchorlens.vectors import cosine_matrix, highest, paired_cosines, principal_axes, unit
+from anchorlens.utils.vectors import cosine_matrix, paired_cosines, principal_axes, top_k, unit
 
 WORDS = 32
 SCATTERED = ("play", "plant", "daughter", "violin")
@@ -88,7 +88,7 @@ class Walkthrough:
         before, words = self.system.anchors("before"), self.system.bundle.anchors.words
         axes = principal_axes(before, int(DIRECTIONS * min(before.shape))).T
         along = axes @ before.T
-        ends = [[", ".join(words[row] for row in rows) for rows in highest(sign * along, 4)] for sign in (1, -1)]
+        ends = [[", ".join(words[row] for row in rows) for rows in top_k(sign * along, 4)] for sign in (1, -1)]
         return self._padded(axes), ends
 
     def directions(self, alpha: float) -> list[Direction]:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from anchorlens.errors import AnchorlensError
-from anchorlens.files import file_digest
 from anchorlens.text.formats import paragraphs
 from anchorlens.text.words import sentences_of
+from anchorlens.utils.files import file_digest
 
 
 @dataclass(frozen=True)

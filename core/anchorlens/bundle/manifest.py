@@ -1,0 +1,60 @@
+"""What bundle.json holds, and where a bundle's other files are."""
+
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from anchorlens.anchors.run import RunManifest, RunTotals
+from anchorlens.utils.manifests import ManifestFormat
+
+MANIFEST = "bundle.json"
+ANCHORS = "anchors.safetensors"
+
+
+class GuideInfo(Struct, frozen=True, omit_defaults=True):
+    """`words` and `width` are the whole guide's, and `shared` counts the words that also have an anchor.
+
+    `rows_in` names a shipped bundle that holds the guide's rows already: `BUNDLE:GUIDE`, or `BUNDLE` for its anchors.
+    """
+
+    source: str
+    terms: str | None
+    words: int
+    width: int
+    shared: int
+    recipes: Annotated[list[str], Meta(min_length=1)]
+    rows_in: str | None = None
+
+
+class BundleManifest(Struct, frozen=True):
+    """`anchorlens` is the release that wrote it. The bundle keeps the `kept` most frequent of its run's anchors."""
+
+    anchorlens: str
+    command: str
+    run: RunManifest
+    width: int
+    kept: int
+    maps: bool
+    guides: Annotated[dict[str, GuideInfo], Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        if self.run.totals is None:
+            raise ValueError("its run has no totals")
+
+    @property
+    def totals(self) -> RunTotals:
+        assert self.run.totals is not None
+        return self.run.totals
+
+
+BUNDLE_FORMAT = ManifestFormat("bundle", 1, BundleManifest)
+
+
+def part_path(folder: Path, kind: str, *names: str) -> Path:
+    """Each guide, transform, map and set of scores is a file, so that adding one rewrites no other."""
+    return folder / kind / f"{'.'.join(names)}.safetensors"
+
+
+def is_bundle(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file()

@@ -1,0 +1,102 @@
+"""Public datasets, fetched into the per-user folder and checked against their digests."""
+
+import bz2
+import hashlib
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from anchorlens.datasets.pairs import PairSet
+from anchorlens.errors import AnchorlensError, DownloadError
+from anchorlens.utils.files import atomic_file, file_digest
+from anchorlens.utils.paths import data_folder
+
+GITHUB = "https://raw.githubusercontent.com"
+TIMEOUT_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class DataFile:
+    """A file in the data folder. With several addresses, it is their contents joined and bz2-compressed."""
+
+    name: str
+    sha256: str
+    urls: tuple[str, ...]
+
+    @property
+    def path(self) -> Path:
+        return data_folder() / self.name
+
+    def matches(self, data: bytes) -> bool:
+        return hashlib.sha256(data).hexdigest() == self.sha256
+
+    def verified(self) -> Path:
+        if file_digest(self.path) != self.sha256:
+            raise AnchorlensError(
+                f"{self.path} is damaged: its checksum is not the published file's. Delete it and fetch it again."
+            )
+        return self.path
+
+    def fetch(self, advance: Callable[[int], object] = lambda _: None) -> Path:
+        """The verified file, downloaded first if it is absent. `advance` is told the bytes of each part."""
+        if self.path.is_file():
+            return self.verified()
+        data = b""
+        for url in self.urls:
+            part = _download(url)
+            advance(len(part))
+            data += part
+        if len(self.urls) > 1:
+            data = bz2.compress(data)
+        if not self.matches(data):
+            raise DownloadError(f"What {self.urls[0]} sent has the wrong checksum, so it was not kept.")
+        with atomic_file(self.path) as scratch:
+            scratch.write_bytes(data)
+        return self.path
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    title: str
+    credit: str
+    download_bytes: int
+    files: tuple[DataFile, ...]
+
+    @property
+    def present(self) -> bool:
+        return all(file.path.is_file() for file in self.files)
+
+
+@dataclass(frozen=True)
+class PairDataset(Dataset):
+    """A dataset of one file, whose bytes `read` turns into pairs."""
+
+    read: Callable[[bytes], PairSet]
+
+    def load(self) -> PairSet:
+        """The pairs from the data folder, fetched first if they are absent."""
+        return self.read(self.files[0].fetch().read_bytes())
+
+
+def _download(url: str) -> bytes:
+    import pooch
+
+    content = io.BytesIO()
+    try:
+        pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)(url, content, None)
+    except OSError as error:  # requests' errors are among these
+        host = urlsplit(url).hostname
+        raise DownloadError(
+            f"The download from {host} failed: {_root_cause(error)}. Check the network, and try again."
+        ) from error
+    return content.getvalue()
+
+
+def _root_cause(error: BaseException) -> str:
+    """requests wraps "Connection refused" in three layers of its own wording."""
+    while error.__context__ is not None:
+        error = error.__context__
+    return getattr(error, "strerror", None) or str(error)

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of words or models: files, paths, progress, vectors and statistics."""

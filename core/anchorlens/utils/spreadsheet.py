@@ -1,0 +1,36 @@
+"""Numbers as spreadsheets write them, and CSV that one opens without running a cell as a formula."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+_FORMULA = re.compile(r"'*(\s*[=+@-]|[\t\r])")
+
+
+def as_number(cell: str) -> float | None:
+    """A finite number, with a decimal point or comma."""
+    try:
+        number = float(cell.strip().replace(",", ".").replace("−", "-").replace("_", "?"))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def guarded(cell: str) -> str:
+    """With an apostrophe before anything that could start a formula. A number needs none."""
+    return "'" + cell if _FORMULA.match(cell) and as_number(cell) is None else cell
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def as_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    """None and NaN are empty cells."""
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(map(guarded, header))
+    writer.writerows([guarded(v) if isinstance(v, str) else v if v == v else None for v in row] for row in rows)
+    return out.getvalue()

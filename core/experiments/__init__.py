@@ -1,0 +1,1 @@
+"""Reproduces the paper's tables, the probes and the recipe search. It is not in the wheel."""

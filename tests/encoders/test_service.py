@@ -1,0 +1,54 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from anchorlens.bundle.reading import open_bundle
+from anchorlens.datasets.starter import starter_usages
+from anchorlens.encoders.queue import RequestQueue, small_batches
+from anchorlens.encoders.service import ModelService
+
+USAGES = [labelled.usage for labelled in starter_usages()]
+
+
+def test_typed_pairs_share_a_pass_before_a_file_and_one_error_stays_with_its_caller():
+    turns, passes, free = RequestQueue(), [], threading.Event()
+
+    def read(words):
+        passes.append(words)
+        free.wait()
+        return [1 / len(word) for word in words]
+
+    with ThreadPoolExecutor(5) as pool:
+        pool.submit(turns.take, read, ["first"])
+        results = []
+        for words, patient in ((["file"], True), (["a", "bb"], False), ([""], False), (["cccc"], False)):
+            while not passes or len(turns._waiting) < len(results):
+                time.sleep(0.001)
+            results.append(pool.submit(turns.take, read, words, patient))
+        while len(turns._waiting) < len(results):
+            time.sleep(0.001)
+        free.set()
+    assert (passes[1], passes[-1]) == (["a", "bb", "", "cccc"], ["file"])
+    assert (results[1].result(), results[3].result()) == ([1, 0.5], [0.25])
+    with pytest.raises(ZeroDivisionError):
+        results[2].result()
+
+
+def test_helpings_are_bounded_and_leave_nothing_out():
+    parts = list(small_batches(USAGES, 300))
+    assert max(sum(map(len, {usage.text for usage in part})) for part in parts) <= 300
+    assert sorted(usage.key for part in parts for usage in part) == sorted(usage.key for usage in USAGES)
+
+
+def test_many_visitors_each_get_their_own_vectors(tiny_bundle):
+    model = ModelService(open_bundle(tiny_bundle).encoder)
+    model.start()
+    asked = [USAGES[n::20] for n in range(20)]
+    with ThreadPoolExecutor(20) as pool:
+        found = list(pool.map(model.encode, asked))
+    for usages, embeddings in zip(asked, found, strict=True):
+        alone = model.encoder().encode(usages)
+        np.testing.assert_allclose([r.vector for r in embeddings], [r.vector for r in alone], atol=1e-4)

@@ -1,0 +1,94 @@
+"""The Flips page on the shipped bundles' stored cosines."""
+
+import pytest
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
+
+from anchorlens.bundle.reading import open_bundle
+from anchorlens.datasets.starter import starter_pairs
+from anchorlens.encoders.service import ModelService
+from anchorlens.utils.paths import workspace_folder
+from anchorlens.workspace import guests, hosting
+from anchorlens.workspace.notebook import Notebook
+from pages.flips.state import NAMES
+
+
+@pytest.fixture(autouse=True)
+def no_model_loads(monkeypatch):
+    monkeypatch.setattr(ModelService, "start", lambda *_, **__: None)
+
+
+def figures(app):
+    return {metric.label: metric.value for metric in app.metric}
+
+
+def accuracy(bundle, key, threshold=None):
+    scores = open_bundle(bundle).scores("starter").systems[key]
+    return f"{((scores.cosines >= (threshold or scores.threshold)) == starter_pairs().same).mean():.1%}"
+
+
+def test_two_encoders_can_be_the_sides(visited):
+    app = visited("flips", pairs="starter", before="roberta-large/raw", after="bert-large-cased/after/glove/paper/1")
+    expected = [accuracy("roberta-large", "raw"), accuracy("bert-large-cased", "after/glove/paper/1")]
+    assert list(figures(app).values()) == expected
+
+
+def test_a_threshold_is_dragged_kept_in_the_address_and_reset(visited):
+    app = visited("flips", pairs="starter")
+    fitted = figures(app)
+    app.slider("flips_t_after").set_value(0.8).run()
+    assert figures(app)["Accuracy after"] == accuracy("roberta-base", "after/sgns/paper/0.5", 0.8)
+    assert figures(visited("flips", **app.query_params)) == figures(app) != fitted
+    next(button for button in app.button if button.label == "Reset").click().run()
+    assert (figures(app), "t_after" in app.query_params) == (fitted, False)
+
+
+def test_stepping_follows_the_seeded_sample(visited):
+    app = visited("flips", pairs="starter", show="all", sample="5", seed="3")
+    rows = [int(button.key.removeprefix("study_")) for button in app.button if button.label == "Study"]
+    app.button(f"study_{rows[0]}").click().run()
+    next(button for button in app.button if button.label == "Next").click().run()
+    assert (len(rows), starter_pairs().keys[rows[1]] in app.query_params["pair"]) == (5, True)
+
+
+def test_two_tabs_tagging_one_pair_lose_nothing(visited):
+    pair, other = starter_pairs().pairs[:2]
+    Notebook(workspace_folder()).retag(other, ["a", "b"])
+    tabs = [visited("flips", pairs="starter", pair=pair.key) for _ in "ab"]
+    for tab, tag in zip(tabs, "ab", strict=True):
+        tab.multiselect[0].select(tag).run()
+    assert Notebook(workspace_folder()).tags()[pair.key] == tabs[1].multiselect[0].value == ["a", "b"]
+
+
+@pytest.mark.parametrize("guest", [False, True])
+def test_a_tag_and_a_note_are_saved_though_the_next_click_stops_their_run(visited, monkeypatch, guest):
+    pair, call_callbacks = starter_pairs().pairs[0], SessionState._call_callbacks
+    if guest:
+        monkeypatch.setenv(hosting.SHARED_VARIABLE, "1")
+    tagging, writing = (visited("flips", pairs="starter", pair=pair.key) for _ in "ab")
+    desks = [
+        guests.guest_folder(app.session_state.guest_key) if guest else workspace_folder() for app in (tagging, writing)
+    ]
+
+    def stopped_first(state, **given):
+        get_script_run_ctx().script_requests.request_stop()
+        call_callbacks(state, **given)
+
+    monkeypatch.setattr(SessionState, "_call_callbacks", stopped_first)
+    tagging.multiselect[0].set_value(["a tag"]).run()
+    writing.text_area[0].set_value("a note").run()
+    assert Notebook(desks[0]).tags() == {pair.key: ["a tag"]}
+    assert [note.text for note in Notebook(desks[1]).notes()[pair.key]] == ["a note"]
+
+
+@pytest.mark.parametrize("junk", ["nan", "-5", "1,2,3,4", "<b>" * 400])
+def test_junk_in_the_address_is_ignored(visited, junk):
+    assert figures(visited("flips", **dict.fromkeys(NAMES.split(), junk) | {"pairs": "starter"}))
+
+
+@pytest.mark.parametrize("tab", ["Pairs", "Slices"])
+def test_rated_pairs_get_the_same_view(visited, public_data, tab):
+    app = visited("flips", pairs="scws", tab=tab)
+    assert float(figures(app)["Spearman after"]) == pytest.approx(0.731, abs=0.01)
+    assert ("Largest gains" in " ".join(h.value for h in app.subheader)) == (tab == "Pairs")
+    assert len(app.get("plotly_chart")) == 1 + (tab == "Slices")

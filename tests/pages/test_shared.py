@@ -1,0 +1,72 @@
+"""What a guest of a shared app may and may not do."""
+
+import pytest
+
+from anchorlens import AnchorlensError
+from anchorlens.encoders.service import ModelService
+from anchorlens.utils.paths import workspace_folder
+from anchorlens.workspace import guests, hosting
+from anchorlens.workspace.uploads import keep_upload
+
+HEADER = b"sentence1,sentence2\n"
+ROW = b"a [cat],the [cat]\n"
+
+
+@pytest.fixture
+def shared(monkeypatch):
+    monkeypatch.setenv(hosting.SHARED_VARIABLE, "1")
+    monkeypatch.setattr(ModelService, "start", lambda *_, **__: pytest.fail("a model was asked for"))
+
+
+@pytest.mark.parametrize(
+    ("host", "private"),
+    {"127.0.0.1": True, "::1": True, "localhost": True, "0.0.0.0": False, "::": False, "": False, None: False}.items(),
+)
+def test_only_loopback_is_private(host, private):
+    assert hosting.is_loopback(host) == private
+
+
+def test_a_guest_starts_no_build_and_names_no_path(visited, shared):
+    build, usages = visited("build"), visited("usages", **{"from": "a corpus"})
+    assert ("starts no builds" in build.info[0].value, len(build.button), len(build.text_input)) == (True, 0, 0)
+    assert (usages.selectbox("usages_from").options, len(usages.text_input)) == (
+        ["starter usages", "pasted sentences"],
+        0,
+    )
+
+
+def test_a_guest_types_only_against_the_chosen_models(visited, shared, tiny_bundle, monkeypatch):
+    monkeypatch.setenv(hosting.TYPING_VARIABLE, str(tiny_bundle))
+    app = visited("compare")
+    assert len(app.metric) == 3
+    app.text_input("sentence_0").set_value("A new [play].").run()
+    assert ("has not opened" in app.info[0].value, len(app.metric)) == (True, 0)
+
+
+def test_a_guest_sees_neither_the_owners_uploads_nor_another_guests(visited, shared):
+    names = [
+        keep_upload(desk, {"secret.csv": HEADER + ROW}).name for desk in (workspace_folder(), guests.guest_folder("a"))
+    ]
+    app = visited("flips", pairs=names[0])
+    assert "secret.csv" not in app.selectbox("flips_pairs").options
+    assert "not kept here" in app.info[0].value
+
+
+def test_a_guests_files_are_bounded(tmp_path, monkeypatch):
+    desk = guests.guest_folder(key := guests.new_key())
+    with pytest.raises(AnchorlensError, match="Nothing is kept under that key"):
+        guests.known_key(key)
+    for data, message in ((HEADER + ROW * 5001, "5,000 rows"), (HEADER + b"x" * 2_000_000, "2 MB")):
+        with pytest.raises(AnchorlensError, match=message):
+            keep_upload(desk, {"big.csv": data}, hosting.GUEST)
+    for rows in range(1, 6):
+        keep_upload(desk, {"small.csv": HEADER + ROW * rows}, hosting.GUEST)
+    with pytest.raises(AnchorlensError, match="5 files are kept"):
+        keep_upload(desk, {"small.csv": HEADER + ROW * 6}, hosting.GUEST)
+    assert (guests.known_key(f" {key.upper()} "), key in str(desk)) == (key, False)
+    with pytest.raises(AnchorlensError, match="may total 20 MB"):
+        guests.check_room(desk, guests.MAX_GUEST_BYTES)
+    monkeypatch.setattr(guests, "MAX_GUESTS", 1)
+    guests.check_room(desk)
+    with pytest.raises(AnchorlensError, match="is full"):
+        guests.check_room(guests.guest_folder(guests.new_key()))
