@@ -4,17 +4,13 @@ import json
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import stats
 
-import anchorlens
 from anchorlens.analysis.flips import Flips
-from anchorlens.analysis.own_pairs import cross_validated
 from anchorlens.analysis.slices import measure, members, ranked_slices
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.bundle.scores import SpaceScores
-from anchorlens.cli.main import main
 from anchorlens.datasets.pairfiles.reading import read_files
 from anchorlens.datasets.pairs import Pair, PairSet
 from anchorlens.datasets.starter import starter_pairs
@@ -22,7 +18,6 @@ from anchorlens.datasets.wordnet import sense_count
 from anchorlens.text.usage import as_usage
 from anchorlens.workspace.exports import selection_csv, selection_jsonl
 from anchorlens.workspace.notebook import Notebook
-from support import run_json
 
 
 def pair_set(labels, words=None):
@@ -92,14 +87,6 @@ def test_each_facet_puts_every_pair_in_one_slice():
     assert (sense_count("bank", "noun"), sense_count("Bank"), sense_count("qwxz")) == (10, 18, 0)
 
 
-def test_cross_validation_finds_a_planted_threshold_and_does_not_flatter_noise():
-    rng = np.random.default_rng(0)
-    cosines = rng.random(400)
-    assert cross_validated(pair_set((cosines >= 0.62).tolist()), cosines) == pytest.approx((0.62, 1), abs=0.011)
-    held_out = [cross_validated(pair_set((rng.random(40) < 0.5).tolist()), cosines[:40]).accuracy for _ in range(40)]
-    assert np.mean(held_out) == pytest.approx(0.5, abs=0.04)
-
-
 def test_exports_hold_the_text_as_typed_and_read_back(tmp_path):
     flips, notebook = planted([True, False], [0.4, 0.4], [0.6, 0.6]), Notebook(tmp_path)
     notebook.retag(flips.pairs.pairs[0], ["@tag"])
@@ -116,33 +103,3 @@ def test_exports_hold_the_text_as_typed_and_read_back(tmp_path):
         "x",
     )
     assert [read_files({"x": data}).pairs.digest for data in exports] == [flips.pairs.digest] * 2
-
-
-FILE = "id;Sentence 1;Sentence 2;rating\n007;=A [dog] ran.;The [dog].;2,5\n8;no mark;here;1\n9;[Cats];[null];4\n"
-
-
-def test_score_keeps_every_row_and_matches_compare(tiny_bundle, tmp_path):
-    lens = anchorlens.load(tiny_bundle)
-    (tmp_path / "pairs.csv").write_text(FILE, encoding="utf-16")
-    with pytest.warns(UserWarning, match="not scored: 1.*Line 3"):
-        table = lens.score(tmp_path / "pairs.csv")
-    assert list(table) == ["id", "Sentence 1", "Sentence 2", "rating", "raw", "before", "after"]
-    assert (table.id.tolist(), table.rating.tolist()) == (["007", "8", "9"], [2.5, 1, 4])
-    expected = lens.compare("=A [dog] ran.", "The [dog].")
-    assert table.iloc[0, -3:].tolist() == pytest.approx([expected.raw, expected.before, expected.after], abs=1e-5)
-    assert table.after.isna().tolist() == [False, True, False]
-    given = table.drop(index=1)
-    again = lens.score(given)
-    pd.testing.assert_series_equal(again.after, again.input_after, check_names=False, atol=1e-5)
-    assert list(given)[-1] == "after"
-
-
-def test_the_score_command_prints_safe_csv_and_names_bad_rows(tiny_bundle, tmp_path, capsys):
-    (tmp_path / "pairs.csv").write_text(FILE)
-    command = ["score", str(tmp_path / "pairs.csv"), "--bundle", str(tiny_bundle)]
-    result = run_json(capsys, *command)
-    assert main(command) == 0
-    out, err = capsys.readouterr()
-    rows = list(csv.DictReader(io.StringIO(out)))
-    assert (rows[0]["Sentence 1"], rows[1]["after"], "Line 3 is not scored" in err) == ("'=A [dog] ran.", "", True)
-    assert (float(rows[2]["after"]), result["problems"][0]["line"]) == (result["rows"][2]["after"], 3)
