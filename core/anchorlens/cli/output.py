@@ -2,8 +2,10 @@
 
 import argparse
 import json
+import os
 import sys
 
+from anchorlens.errors import AnchorlensError
 from anchorlens.utils import progress
 
 
@@ -20,4 +22,26 @@ def report_download(stage: str, share: float) -> None:
 
 def emit(args: argparse.Namespace, result: object, text: str) -> None:
     """Print the result as JSON if that was asked for, and otherwise the text."""
-    print(json.dumps(result, allow_nan=False) if args.json else text)
+    if args.json:
+        text = json.dumps(result, allow_nan=False)
+    write_output(f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
+
+
+def write_output(data: bytes) -> None:
+    """Write all of the bytes to standard output, or fail. An unbuffered stream may take only some at a time."""
+    remaining = memoryview(data)
+    try:
+        while remaining:
+            written = sys.stdout.buffer.write(remaining)
+            remaining = remaining[written:]
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        discard_output()  # the reader, such as head, has had enough
+    except OSError as error:
+        discard_output()
+        raise AnchorlensError(f"Could not write the whole result: {error.strerror}.") from error
+
+
+def discard_output() -> None:
+    """Python flushes standard output again as it exits, which would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
