@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from anchorlens.analysis.flip_wording import label_text
-from anchorlens.analysis.own_pairs import how_it_was_read
+from anchorlens.analysis.pair_preview import how_it_was_read
 from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.scores import StoredScores
 from anchorlens.datasets.pairfiles.reading import Problem

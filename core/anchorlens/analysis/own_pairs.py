@@ -1,4 +1,4 @@
-"""Scoring a user's own pairs, and describing how their file was read."""
+"""Scoring a user's own pairs."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,13 +11,17 @@ from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import CUT_NOTICE
 from anchorlens.benchmarks.scoring import best_threshold, encode_in_chunks, pair_vectors
 from anchorlens.bundle.scores import SPACES
-from anchorlens.datasets.pairfiles.reading import PairFile, Problem, printable
+from anchorlens.datasets.pairfiles.grid import printable
+from anchorlens.datasets.pairfiles.reading import PairFile, Problem
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.utils.spreadsheet import as_number
 from anchorlens.utils.vectors import paired_cosines
 
 FOLDS = 5
 FEWEST_OF_A_LABEL = 5
+
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
+_RATING = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?")
 
 
 def score_table(
@@ -27,66 +31,51 @@ def score_table(
 
     `attrs` has the `problems` of those rows, and `doubts` about rows that were scored.
     """
-    parts, doubts = [], file.doubts
-    for chunk, embeddings in encode_in_chunks(file.pairs.pairs, system.encode):
-        vectors = pair_vectors(chunk, embeddings)
-        parts.append(np.transpose([paired_cosines(*system.into(space, vectors)) for space in SPACES]))
-        doubts += [
-            Problem(p.line, CUT_NOTICE)
-            for p in chunk
-            if embeddings[p.first].truncated or embeddings[p.second].truncated
-        ]
-        advance(len(chunk))
+    chunks = []
+    doubts = file.doubts
+    for pairs, embeddings in encode_in_chunks(file.pairs.pairs, system.encode):
+        vectors = pair_vectors(pairs, embeddings)
+        by_space = [paired_cosines(*system.into(space, vectors)) for space in SPACES]
+        chunks.append(np.transpose(by_space))
+        for pair in pairs:
+            if embeddings[pair.first].truncated or embeddings[pair.second].truncated:
+                doubts.append(Problem(pair.line, CUT_NOTICE))
+        advance(len(pairs))
     cosines = np.full((len(file.grid.rows), len(SPACES)), np.nan)
-    cosines[file.places] = np.concatenate(parts)
-    table = (_as_frame(file) if given is None else given).rename(columns={s: f"input_{s}" for s in SPACES})
+    cosines[file.places] = np.concatenate(chunks)
+
+    if given is None:
+        given = _as_frame(file)
+    table = given.rename(columns={space: f"input_{space}" for space in SPACES})
     table[list(SPACES)] = cosines
     table.attrs = {"problems": file.problems, "doubts": sorted(doubts)}
     return table
 
 
 def _as_frame(file: PairFile) -> pd.DataFrame:
-    texts = {column for role, column in file.roles.items() if role.startswith(("sentence", "word"))}
-    columns = zip(*(row.cells for row in file.grid.rows), strict=True)
-    typed = {i: _typed(cells, i in texts, i == file.roles.get("label")) for i, cells in enumerate(columns)}
-    return pd.DataFrame(typed).set_axis(list(map(printable, file.grid.header)), axis="columns")
+    """A column of plain numbers becomes numbers. Anything else stays as it was typed, such as 007 or null."""
+    text_columns = {column for role, column in file.roles.items() if role.startswith(("sentence", "word"))}
+    values: dict[int, Sequence[object]] = {}
+    for column in range(len(file.grid.header)):
+        cells = [row.cells[column] for row in file.grid.rows]
+        number = _RATING if column == file.roles.get("label") else _NUMBER
+        if column not in text_columns and _is_numeric(cells, number):
+            values[column] = [_parse_number(cell) for cell in cells]
+        else:
+            values[column] = [printable(cell) for cell in cells]
+    names = [printable(name) for name in file.grid.header]
+    return pd.DataFrame(values).set_axis(names, axis="columns")
 
 
-def _typed(cells: Sequence[str], text: bool, label: bool) -> Sequence[object]:
-    """A column of plain numbers as numbers. Anything else stays as it was typed, such as 007 or null."""
-    number = re.compile(r"-?(0|[1-9]\d{0,14})" + (r"([.,]\d+)?" if label else r"(\.\d+)?"))
-    if text or not any(cells) or not all(number.fullmatch(cell) for cell in cells if cell):
-        return list(map(printable, cells))
-    return [int(cell) if cell.lstrip("-").isdigit() else as_number(cell) for cell in cells]
+def _is_numeric(cells: Sequence[str], number: re.Pattern[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return bool(filled) and all(number.fullmatch(cell) for cell in filled)
 
 
-def how_it_was_read(file: PairFile) -> list[str]:
-    roles, pairs = file.roles, file.pairs
-    targets = next(
-        (name for role, name in _TARGETS.items() if role in roles), "brackets, or the word that the sentences share"
-    )
-    known = pairs.labels[~np.isnan(pairs.labels)]
-    labels = {
-        "binary": lambda: f"{int(known.sum()):,} same and {int((known == 0).sum()):,} different",
-        "graded": lambda: f"{len(known):,} ratings, from {known.min():g} to {known.max():g}",
-        "unlabelled": lambda: "none",
-    }[pairs.kind]()
-    columns = (role if (name := file.grid.header[i]) == role else f"“{name}” as {role}" for role, i in roles.items())
-    return [
-        f"Format: {', '.join(file.grid.how)}.",
-        printable(f"Columns: {', '.join(columns)}."),
-        f"Targets: {targets}.",
-        f"Labels: {labels}.",
-    ]
-
-
-_TARGETS = {
-    "tokens": "token numbers",
-    "start1": "character offsets",
-    "range1": "character offsets",
-    "word1": "brackets, or the word columns",
-    "word": "brackets, or the word column",
-}
+def _parse_number(cell: str) -> int | float | None:
+    if cell.lstrip("-").isdigit():
+        return int(cell)
+    return as_number(cell)
 
 
 class Validated(NamedTuple):
@@ -97,16 +86,29 @@ class Validated(NamedTuple):
 
 
 def can_validate(pairs: PairSet) -> bool:
-    return pairs.kind == "binary" and min((pairs.labels == label).sum() for label in (0, 1)) >= FEWEST_OF_A_LABEL
+    same = (pairs.labels == 1).sum()
+    different = (pairs.labels == 0).sum()
+    return pairs.kind == "binary" and min(same, different) >= FEWEST_OF_A_LABEL
 
 
 def cross_validated(pairs: PairSet, cosines: np.ndarray) -> Validated:
-    """Five folds that keep a word's pairs together, if there are words enough. The rows' order plays no part."""
-    known = np.flatnonzero(~np.isnan(pairs.labels))
-    groups = np.unique([pairs.pairs[row].word for row in known], return_inverse=True)[1]
-    if groups.max() < FOLDS - 1:
-        groups = np.unique([pairs.keys[row] for row in known], return_inverse=True)[1]
-    folds = np.random.default_rng(0).permutation(groups.max() + 1)[groups] % FOLDS
-    cosines, same = cosines[known], pairs.same[known]
-    thresholds = np.array([best_threshold(cosines[folds != k], same[folds != k]) for k in range(FOLDS)])
-    return Validated(float(np.median(thresholds)), float(np.mean((cosines >= thresholds[folds]) == same)))
+    labelled = np.flatnonzero(~np.isnan(pairs.labels))
+    folds = _assign_folds(pairs, labelled)
+    cosines = cosines[labelled]
+    same = pairs.same[labelled]
+    thresholds = np.empty(FOLDS)
+    for fold in range(FOLDS):
+        training = folds != fold
+        thresholds[fold] = best_threshold(cosines[training], same[training])
+    verdicts = cosines >= thresholds[folds]
+    return Validated(float(np.median(thresholds)), float(np.mean(verdicts == same)))
+
+
+def _assign_folds(pairs: PairSet, rows: np.ndarray) -> np.ndarray:
+    """Keep a word's pairs together, if there are words enough. The rows' order plays no part."""
+    groups = [pairs.pairs[row].word for row in rows]
+    if len(set(groups)) < FOLDS:
+        groups = [pairs.keys[row] for row in rows]
+    names, group_of_row = np.unique(groups, return_inverse=True)
+    shuffled = np.random.default_rng(0).permutation(len(names))
+    return shuffled[group_of_row] % FOLDS

@@ -18,13 +18,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     """Score a file of pairs, and print it as CSV with the columns raw, before and after added."""
     from anchorlens.analysis import own_pairs
+    from anchorlens.analysis.pair_preview import how_it_was_read
     from anchorlens.bundle.scores import SPACES
     from anchorlens.datasets.pairfiles.reading import files_at, read_files
     from anchorlens.utils.progress import progress_bar
     from anchorlens.utils.spreadsheet import as_csv
 
     system, file = open_system(args), read_files(files_at(args.pairs))
-    note(" ".join(own_pairs.how_it_was_read(file)))
+    note(" ".join(how_it_was_read(file)))
     for line, cause in file.problems:
         note(f"Line {line} is not scored. {cause}")
     with progress_bar("Scoring", len(file.places), " pairs", show=len(file.places) > 100) as bar:

@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Sequence
+from numbers import Real
 
 _FORMULA = re.compile(r"'*(\s*[=+@-]|[\t\r])")
 
@@ -32,5 +33,14 @@ def as_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow(map(guarded, header))
-    writer.writerows([guarded(v) if isinstance(v, str) else v if v == v else None for v in row] for row in rows)
+    for row in rows:
+        writer.writerow(map(_for_csv, row))
     return out.getvalue()
+
+
+def _for_csv(value: object) -> object:
+    if isinstance(value, str):
+        return guarded(value)
+    if isinstance(value, Real) and math.isnan(value):
+        return None
+    return value

@@ -35,36 +35,81 @@ class Grid:
 
     @classmethod
     def of(cls, header: Sequence[str], rows: Iterable[Row], how: list[str]) -> "Grid":
-        """Without empty rows and unused columns, and with each row as wide as the header."""
+        """Without empty rows and empty columns, and with each row as wide as the header."""
         if len(header) > MAX_COLUMNS:
-            raise AnchorlensError(f"It has more than {MAX_COLUMNS} columns, which is the limit.")
-        kept = [row._replace(cells=[*row.cells, *[""] * (len(header) - len(row.cells))]) for row in limited(rows)]
-        used = [i for i, name in enumerate(header) if name.strip() or any(row.cells[i].strip() for row in kept)]
-        names = [header[i].strip() or f"column {i + 1}" for i in used]
-        return cls(names, [row._replace(cells=[row.cells[i] for i in used]) for row in kept], how)
+            raise too_many_columns()
+        padded = [_padded(row, len(header)) for row in limited(rows)]
+        used = _used_columns(header, padded)
+        names = [header[column].strip() or f"column {column + 1}" for column in used]
+        if len(used) == len(header):
+            return cls(names, padded, how)
+        return cls(names, [_narrowed(row, used) for row in padded], how)
+
+    def cells(self, column: int) -> list[str]:
+        """One column, without the rows that cannot be trusted."""
+        return [row.cells[column] for row in self.rows if not row.problem]
+
+
+def _padded(row: Row, width: int) -> Row:
+    if len(row.cells) == width:
+        return row
+    return row._replace(cells=list(row.cells) + [""] * (width - len(row.cells)))
+
+
+def _narrowed(row: Row, columns: list[int]) -> Row:
+    return row._replace(cells=[row.cells[column] for column in columns])
+
+
+def _used_columns(header: Sequence[str], rows: list[Row]) -> list[int]:
+    used = []
+    for column, name in enumerate(header):
+        if name.strip() or any(row.cells[column].strip() for row in rows):
+            used.append(column)
+    return used
 
 
 def limited(rows: Iterable[Row]) -> Iterator[Row]:
-    """The rows that hold anything, up to the limit."""
-    for count, row in enumerate((row for row in rows if row.problem or "".join(row.cells).strip()), 1):
+    """The rows that hold anything, up to the limits."""
+    count = 0
+    for row in rows:
+        text = "".join(row.cells)
+        if not row.problem and not text.strip():
+            continue
+        count += 1
         if count > MAX_ROWS:
             raise too_many_rows()
         yield row
+
+
+def as_cell(value: object) -> str:
+    """A workbook's, JSON's or a data frame's value as a CSV would hold it."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    text = str(value)
+    return "" if text in ("None", "nan", "<NA>") else text
+
+
+def printable(text: str) -> str:
+    """With the stray bytes that decoding kept shown as question marks."""
+    return text.encode("utf-8", "replace").decode()
+
+
+def title_note(skipped: int) -> list[str]:
+    if skipped == 0:
+        return []
+    if skipped == 1:
+        return ["1 title row skipped"]
+    return [f"{skipped} title rows skipped"]
 
 
 def too_many_rows(most: int = MAX_ROWS) -> AnchorlensError:
     return AnchorlensError(f"It has more than {most:,} rows, which is the limit. Split it.")
 
 
-def as_cell(value: object) -> str:
-    """A workbook's, JSON's or a data frame's value as a CSV would hold it."""
-    if value is None or str(value) in ("nan", "<NA>") and not isinstance(value, str):  # noqa: RUF021
-        return ""
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
-
-
-def title_note(skipped: int) -> list[str]:
-    return [f"{skipped} title row{'s' * (skipped > 1)} skipped"] if skipped else []
+def too_many_columns() -> AnchorlensError:
+    return AnchorlensError(f"It has more than {MAX_COLUMNS} columns, which is the limit.")
 
 
 def no_header(first: str) -> AnchorlensError:

@@ -56,9 +56,9 @@ def _trimmed(usage: Usage) -> Usage:
 
 def _usage(row: Mapping[str, str], side: str) -> Usage | str:
     """A string, as typed, if only the other sentence can say which word is meant."""
-    text, word = row[f"sentence{side}"], stated_word(row, side)
-    if not text.strip() or len(text) > MAX_CHARACTERS or re.search("[\ud800-\udfff]", text):
-        read_marks(text)  # it names each of these
+    text = row[f"sentence{side}"]
+    word = stated_word(row, side)
+    _check_text(text)
     if span := _span(row, side, text):
         return Usage(text, *span)
     try:
@@ -79,6 +79,15 @@ def _usage(row: Mapping[str, str], side: str) -> Usage | str:
         return marked
     cause = f"“{word[:40]}” {len(places)} times" if places else f"no form of “{word[:40]}”"
     raise AnchorlensError(f"It has {cause}. Put brackets around the word, or give offsets.")
+
+
+def _check_text(text: str) -> None:
+    if not text.strip():
+        raise AnchorlensError("The sentence is empty.")
+    if len(text) > MAX_CHARACTERS:
+        raise AnchorlensError(f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+    if re.search("[\ud800-\udfff]", text):
+        raise AnchorlensError("The sentence holds bytes that are not valid Unicode. Save it as UTF-8.")
 
 
 def _span(row: Mapping[str, str], side: str, text: str) -> tuple[int, int] | None:
