@@ -33,6 +33,7 @@ FORMS = {
     "no final newline": PLAIN.strip().encode(),
     "windows": PLAIN.replace("\n", "\r\n").encode("utf-8-sig"),
     "old mac": PLAIN.replace("\n", "\r").encode(),
+    "windows-1252": PLAIN.encode("cp1252"),
     "utf-16": PLAIN.encode("utf-16"),
     "json lines": "\n\n".join(json.dumps({"id": 1, "text": line}) for line in LINES).encode(),
     "json lines, pasted": "\n".join(["// export", "```", *(json.dumps({"Text": x}) for x in LINES), "```"]).encode(),
@@ -56,8 +57,37 @@ def test_every_form_gives_the_same_sentences(tmp_path, form, compress):
 @pytest.mark.parametrize("form", ["windows", "utf-16"])
 def test_chunks_may_end_inside_a_character_or_line_end(tmp_path, monkeypatch, form, size):
     monkeypatch.setattr(streams, "CHUNK_BYTES", size)
-    (tmp_path / "a").write_bytes(FORMS[form])
-    assert "".join(streams.text_chunks(tmp_path / "a", int)) == PLAIN
+    text = PLAIN * 1000
+    (tmp_path / "a").write_bytes(text.replace("\n", "\r\n").encode("utf-16" if form == "utf-16" else "utf-8-sig"))
+    assert "".join(streams.text_chunks(tmp_path / "a", int)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+@pytest.mark.parametrize("text", ["Москва стоит на реке. ", "我们喜欢北京的大学。", "Well done 😀😀😀😀😀😀😀😀 "])
+def test_a_sample_that_is_cut_inside_a_character_is_not_misjudged(tmp_path, text, shift, encoding):
+    text = "a" * shift + text * 4000
+    (tmp_path / "a").write_bytes(text.encode(encoding))
+    assert "".join(streams.text_chunks(tmp_path / "a", int)) == text
+
+
+def test_the_content_decides_the_compression_and_progress_adds_up(tmp_path):
+    (tmp_path / "unpacked.gz").write_bytes(PLAIN.encode())
+    (tmp_path / "misnamed.xz").write_bytes(gzip.compress(PLAIN.encode()))
+    corpus = find_corpus([tmp_path])
+    steps = []
+    assert list(corpus.sentences(steps.append)) == SENTENCES * 2
+    assert sum(steps) == corpus.size
+
+
+def test_a_long_line_is_split_as_a_short_one_is():
+    assert list(sentences_of(" ".join(SENTENCES * 500))) == SENTENCES * 500
+
+
+@settings(derandomize=True, max_examples=300, database=None, deadline=None)
+@given(st.text("aA1 .!?\"'()«»。…\t\xa0é語😀"), st.integers(1, 300))
+def test_splitting_loses_no_character(text, repeats):
+    assert "".join("".join(sentences_of(text * repeats)).split()) == "".join((text * repeats).split())
 
 
 def test_wrapped_lines_are_joined_but_unpunctuated_sentences_are_not(tmp_path):

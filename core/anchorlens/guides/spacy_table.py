@@ -1,6 +1,9 @@
 """A spaCy vector table, read without spaCy."""
 
+import ctypes
 import json
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +11,11 @@ import numpy as np
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.table import WordTable
 
-_MASK, _MIX = (1 << 64) - 1, 0xC6A4A7935BD1E995
 # spaCy's tag names have fixed keys, and are absent from strings.json. These are also ordinary words.
-_SYMBOLS = {"ID": 64, "X": 101, "agent": 401, "cc": 407, "cop": 411, "mark": 423, "meta": 424, "number": 432}
-_SYMBOLS |= {"possessive": 441, "prep": 443, "root": 449}
+_SYMBOLS = {
+    "ID": 64, "X": 101, "agent": 401, "cc": 407, "cop": 411, "mark": 423, "meta": 424, "number": 432,
+    "possessive": 441, "prep": 443, "root": 449,
+}  # fmt: skip
 
 
 def find_vocab(folder: Path) -> Path | None:
@@ -31,7 +35,11 @@ def read_spacy(vocab: Path) -> WordTable:
         vectors = np.load(vocab / "vectors", mmap_mode="r", allow_pickle=False)
         row_of_key = msgpack.unpackb((vocab / "key2row").read_bytes(), strict_map_key=False)
         strings = json.loads((vocab / "strings.json").read_text(encoding="utf-8"))
-        rows = {word: row for word in [*strings, *_SYMBOLS] if (row := row_of_key.get(string_key(word))) is not None}
+        rows = {}
+        for word in [*strings, *_SYMBOLS]:
+            row = row_of_key.get(string_key(word))
+            if row is not None:
+                rows[word] = row
     except (OSError, ValueError, EOFError, AttributeError) as error:
         raise AnchorlensError(f"The spaCy table in {vocab} is incomplete or damaged: {error}.") from error
     if not rows or vectors.ndim != 2 or max(rows.values()) >= len(vectors):
@@ -44,12 +52,13 @@ def string_key(word: str) -> int:
     if word in _SYMBOLS:
         return _SYMBOLS[word]
     data = word.encode(errors="surrogatepass")
-    state = 1 ^ (len(data) * _MIX & _MASK)
-    whole = len(data) - len(data) % 8
-    for start in range(0, whole, 8):
-        block = int.from_bytes(data[start : start + 8], "little") * _MIX & _MASK
-        state = (state ^ ((block ^ block >> 47) * _MIX & _MASK)) * _MIX & _MASK
-    if data[whole:]:
-        state = (state ^ int.from_bytes(data[whole:], "little")) * _MIX & _MASK
-    state = (state ^ state >> 47) * _MIX & _MASK
-    return state ^ state >> 47
+    return _murmur_hash()(data, len(data), 1)
+
+
+@cache
+def _murmur_hash() -> Callable[[bytes, int, int], int]:
+    """The function that spaCy itself calls. Its package exports it to C, and not to Python."""
+    from numba.extending import get_cython_function_address
+
+    signature = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_char_p, ctypes.c_int, ctypes.c_uint64)
+    return signature(get_cython_function_address("murmurhash.mrmr", "hash64"))

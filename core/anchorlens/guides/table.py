@@ -25,16 +25,18 @@ class WordTable:
 
     def shared_with(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """The places in `words` that have a non-zero vector here, case kept, and those vectors."""
-        places = np.array([i for i, word in enumerate(words) if word in self.rows], dtype=np.int64)
-        vectors = np.asarray(self.vectors[[self.rows[words[i]] for i in places]], dtype=np.float32)
-        for broken in places[~np.isfinite(vectors).all(1)]:
-            raise AnchorlensError(f"The guide's vector for {words[broken]!r} holds NaN or infinite values.")
-        real = vectors.any(1)
-        return places[real], vectors[real]
+        places = np.array([place for place, word in enumerate(words) if word in self.rows], dtype=np.int64)
+        rows = [self.rows[words[place]] for place in places]
+        vectors = np.asarray(self.vectors[rows], dtype=np.float32)
+        broken = places[~np.isfinite(vectors).all(axis=1)]
+        if len(broken):
+            raise AnchorlensError(f"The guide's vector for {words[broken[0]]!r} holds NaN or infinite values.")
+        non_zero = vectors.any(axis=1)
+        return places[non_zero], vectors[non_zero]
 
 
 def decoded(word: bytes) -> str:
-    """A word from a vector file. Where it is not UTF-8, it is taken for Windows-1252."""
+    """A word from a vector file. These mix UTF-8 with Windows-1252, and one word is too short to detect which."""
     try:
         return word.decode()
     except UnicodeDecodeError:
@@ -48,7 +50,8 @@ def check_header(count: int, width: int, bytes_a_number: int, most_bytes: int) -
 
 def check_count(found: int, claimed: int) -> None:
     if found != claimed:
+        count = "more" if found > claimed else f"{found:,}"
         raise ValueError(
-            f"it has {'more' if found > claimed else f'{found:,}'} vectors where its header claims {claimed:,}, "
+            f"it has {count} vectors where its header claims {claimed:,}, "
             "so the header is false or the file is truncated"
         )

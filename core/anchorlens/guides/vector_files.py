@@ -1,7 +1,6 @@
 """Files of static vectors: word2vec text or binary, GloVe, fastText. The content tells which."""
 
 import re
-import struct
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,30 +11,36 @@ from anchorlens.errors import AnchorlensError
 from anchorlens.guides.binary_vectors import FASTTEXT_MAGIC, read_fasttext, read_word2vec
 from anchorlens.guides.table import WordTable
 from anchorlens.guides.text_vectors import read_text
-from anchorlens.text.streams import READ_ERRORS, decompressed
+from anchorlens.text.streams import decompressed
 
 MAX_COMPRESSION = 50  # vectors hardly compress, so a header that claims more is false
+_NOT_VECTORS = re.compile(r"/$|(^|/)(\.|__MACOSX|readme|licen[cs]e)|\.(json|md)$", re.IGNORECASE)
 
 
 def read_vector_file(path: Path) -> WordTable:
     try:
         with _opened(path) as (file, most_bytes):
-            magic = file.read(1 << 14)
-            file.seek(0)
-            if magic.startswith(FASTTEXT_MAGIC):
-                return read_fasttext(file)
-            if re.match(rb"\x80[\x02-\x05]", magic):
-                raise ValueError(
-                    "it is a pickle, which can run code when opened. If you trust it, load it in gensim "
-                    "and save it with save_word2vec_format"
-                )
-            header = re.match(rb"(\d+) +(\d+) *\r?\n", magic)
-            if header and _is_binary(magic[header.end() :]):
-                return read_word2vec(file, most_bytes)
-            return read_text(file, most_bytes)
-    except (*READ_ERRORS, ValueError, zipfile.BadZipFile, struct.error) as error:
-        cause = f"it is truncated ({error})" if isinstance(error, EOFError) else error
-        raise AnchorlensError(f"Could not read word vectors from {path}: {cause}.") from error
+            return _read(file, path, most_bytes)
+    except EOFError as error:
+        raise AnchorlensError(f"Could not read word vectors from {path}: it is truncated ({error}).") from error
+    except Exception as error:  # each library that xopen may choose has an error class of its own
+        raise AnchorlensError(f"Could not read word vectors from {path}: {error}.") from error
+
+
+def _read(file: IO[bytes], path: Path, most_bytes: int) -> WordTable:
+    start = file.read(1 << 14)
+    file.seek(0)
+    if start.startswith(FASTTEXT_MAGIC):
+        return read_fasttext(file, path)
+    if re.match(rb"\x80[\x02-\x05]", start):
+        raise ValueError(
+            "it is a pickle, which can run code when opened. If you trust it, load it in gensim "
+            "and save it with save_word2vec_format"
+        )
+    header = re.match(rb"(\d+) +(\d+) *\r?\n", start)
+    if header and _is_binary(start[header.end() :]):
+        return read_word2vec(file, most_bytes)
+    return read_text(file, most_bytes)
 
 
 def _is_binary(body: bytes) -> bool:
@@ -46,18 +51,25 @@ def _is_binary(body: bytes) -> bool:
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[IO[bytes], int]]:
     """The file's content, unzipped or decompressed, and a bound on its size."""
-    with path.open("rb") as raw:
-        zipped = raw.read(4) == b"PK\x03\x04"
+    with path.open("rb", buffering=0) as raw:
+        magic = raw.read(8)
         raw.seek(0)
-        if not zipped:
-            with decompressed(raw) as file:
-                yield file, path.stat().st_size * (1 if file is raw else MAX_COMPRESSION)
+        if magic.startswith(b"PK\x03\x04"):
+            with zipfile.ZipFile(raw) as archive:
+                member = _vector_member(archive)
+                with archive.open(member) as file:
+                    yield file, member.file_size
             return
-        with zipfile.ZipFile(raw) as archive:
-            other = re.compile(r"/$|(^|/)(\.|__MACOSX|readme|licen[cs]e)|\.(json|md)$", re.IGNORECASE)
-            members = [member for member in archive.infolist() if not other.search(member.filename)]
-            if len(members) != 1:
-                names = ", ".join(member.filename for member in members[:8])
-                raise ValueError(f"the zip holds {len(members)} files ({names}). Unzip it and name one")
-            with archive.open(members[0]) as file:
-                yield file, members[0].file_size
+        with decompressed(raw) as file:
+            is_plain = file.read(8) == magic
+            file.seek(0)
+            size = path.stat().st_size
+            yield file, size if is_plain else size * MAX_COMPRESSION
+
+
+def _vector_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+    members = [member for member in archive.infolist() if not _NOT_VECTORS.search(member.filename)]
+    if len(members) == 1:
+        return members[0]
+    names = ", ".join(member.filename for member in members[:8])
+    raise ValueError(f"the zip holds {len(members)} files ({names}). Unzip it and name one")

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.formats import paragraphs
+from anchorlens.text.formats.base import CorpusFile
+from anchorlens.text.formats.registry import detect_format
 from anchorlens.text.words import sentences_of
 from anchorlens.utils.files import file_digest
 
@@ -31,7 +32,8 @@ class Corpus:
     def paragraphs(self, advance: Callable[[int], object] = lambda _: None) -> Iterator[str]:
         """`advance` is told the bytes read from disk."""
         for path in self.files:
-            yield from paragraphs(path, advance)
+            file = CorpusFile(path, advance)
+            yield from detect_format(file).paragraphs(file)
 
     def sentences(self, advance: Callable[[int], object] = lambda _: None) -> Iterator[str]:
         for paragraph in self.paragraphs(advance):
@@ -42,9 +44,7 @@ def find_corpus(sources: Iterable[str | Path], skip: Path | None = None) -> Corp
     """Gather files in a fixed order, each once. A folder's hidden files and those in `skip` are left out."""
     files: dict[Path, Path] = {}
     for source in sources:
-        named = Path(source).expanduser()
-        matches = [named] if named.exists() else map(Path, glob.glob(str(named), recursive=True))  # noqa: PTH207
-        found = [file for match in sorted(matches) for file in _files_in(match)]
+        found = _files_named(source)
         if skip is not None:
             found = [file for file in found if not file.resolve().is_relative_to(skip.resolve())]
         if not found:
@@ -54,13 +54,23 @@ def find_corpus(sources: Iterable[str | Path], skip: Path | None = None) -> Corp
     return Corpus(tuple(files.values()))
 
 
+def _files_named(source: str | Path) -> list[Path]:
+    path = Path(source).expanduser()
+    if path.exists():
+        return _files_in(path)
+    files = []
+    for match in sorted(map(Path, glob.glob(str(path), recursive=True))):  # noqa: PTH207
+        files += _files_in(match)
+    return files
+
+
 def _files_in(path: Path) -> list[Path]:
     if path.is_file():
         return [path]
     if not path.is_dir():
         raise AnchorlensError(f"{path} is not a file or folder. A corpus is read twice, so it cannot be a pipe.")
-    return sorted(
-        file
-        for file in path.rglob("*")
-        if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    )
+    return sorted(file for file in path.rglob("*") if file.is_file() and not _is_hidden(file.relative_to(path)))
+
+
+def _is_hidden(path: Path) -> bool:
+    return any(part.startswith(".") for part in path.parts)

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import regex
+import sentencex
 
 MAX_SENTENCE_CHARACTERS = 400
+# sentencex takes quadratic time on a long line of short sentences, so it is given this much at once.
+WINDOW_CHARACTERS = 4000
 
 # "can't" is one word; the clitic of "child's" or "we'll" belongs to none.
 _CLITIC = r"(?:['’](?:s|d|ll|re|ve|m)\b)?"
@@ -19,11 +22,6 @@ _ANY_WORD = regex.compile(
     r"|(?<!\p{Han})\p{Han}{1,4}(?!\p{Han})|\p{Han}|\p{Hiragana}+|[\p{Katakana}ー]+)" + _CLITIC
 )
 _HAS_LETTER_NO_DIGIT = regex.compile(r"\P{N}*?\p{L}\P{N}*")
-
-_ABBREVIATIONS = "Mr Mrs Ms Dr St Mt Jr Sr No Prof Gen Rev vs cf ca e.g i.e"
-_NOT_ABBREVIATED = r"(?<!\b[A-Z]\.)" + "".join(rf"(?<!\b{re.escape(a)}\.)" for a in _ABBREVIATIONS.split())
-_SENTENCE_END = re.compile(rf"""[.!?…।؟۔](?=["'”’»)]*\s){_NOT_ABBREVIATED}["'”’»)]*\s+(?![a-z\s])""")
-_IDEOGRAPHIC_END = re.compile(r"([。！？]+[」』”）]*)")
 
 
 def _pattern(text: str) -> Any:
@@ -46,17 +44,30 @@ def can_be_anchor(word: str) -> bool:
 
 def sentences_of(paragraph: str) -> Iterator[str]:
     """The sentences of one line of text. An overlong one comes in pieces."""
-    lines = [paragraph] if paragraph.isascii() else _IDEOGRAPHIC_END.sub("\\1\n", paragraph).split("\n")
-    for line in lines:
-        start = 0
-        for end in (*(match.end() for match in _SENTENCE_END.finditer(line)), len(line)):
-            while end - start > MAX_SENTENCE_CHARACTERS:
-                limit = start + MAX_SENTENCE_CHARACTERS
-                cut = line.rfind(" ", start + 1, limit)
-                cut = cut if cut > 0 else limit
-                if piece := line[start:cut].strip():
-                    yield piece
-                start = cut
-            if sentence := line[start:end].strip():
-                yield sentence
-            start = end
+    unfinished = ""
+    for start in range(0, len(paragraph), WINDOW_CHARACTERS):
+        window = unfinished + paragraph[start : start + WINDOW_CHARACTERS]
+        pieces = []
+        for sentence in sentencex.segment("en", window):
+            pieces += _cut(sentence)
+        unfinished = pieces.pop() if pieces else ""
+        yield from _stripped(pieces)
+    yield from _stripped([unfinished])
+
+
+def _cut(sentence: str) -> list[str]:
+    """The sentence in pieces of at most `MAX_SENTENCE_CHARACTERS`, cut at a space where there is one."""
+    pieces = []
+    start = 0
+    while len(sentence) - start > MAX_SENTENCE_CHARACTERS:
+        limit = start + MAX_SENTENCE_CHARACTERS
+        space = sentence.rfind(" ", start + 1, limit)
+        end = space if space > 0 else limit
+        pieces.append(sentence[start:end])
+        start = end
+    pieces.append(sentence[start:])
+    return pieces
+
+
+def _stripped(pieces: list[str]) -> Iterator[str]:
+    return filter(None, map(str.strip, pieces))

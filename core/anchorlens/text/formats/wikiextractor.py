@@ -1,0 +1,40 @@
+"""WikiExtractor's output: articles in <doc> blocks."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from anchorlens.errors import AnchorlensError
+from anchorlens.text.formats.base import CorpusFile, Format
+from anchorlens.text.streams import lines_of
+
+
+def matches(file: CorpusFile) -> bool:
+    return file.head.lstrip().startswith(("<doc ", "<doc>"))
+
+
+def paragraphs(file: CorpusFile) -> Iterator[str]:
+    opened_on = 0
+    title = None
+    number = 0
+    for number, line in enumerate(lines_of(file.chunks()), 1):
+        is_title = number == opened_on + 1 and line == title
+        if line.startswith(("<doc ", "<doc>")):
+            opened_on = number
+            title = _title_of(line)
+        elif line.startswith("</doc>"):
+            opened_on = 0
+        elif line and not is_title:
+            yield html.unescape(line)
+    if opened_on:
+        raise AnchorlensError(
+            f"{file.path} is truncated at line {number:,}: the <doc> opened on line {opened_on:,} is never closed."
+        )
+
+
+def _title_of(tag: str) -> str | None:
+    match = re.search(r'title="(.*)"', tag)
+    return match[1] if match else None
+
+
+FORMAT = Format("WikiExtractor output", matches, paragraphs)
