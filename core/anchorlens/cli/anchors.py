@@ -1,20 +1,27 @@
 """The `anchors` command."""
 
 import argparse
+import os
 import time
 from pathlib import Path
 
 from anchorlens.anchors.run import RunSettings, is_run
 from anchorlens.cli.options import add_json_option, add_model_options, positive
-from anchorlens.cli.output import emit, report_download
+from anchorlens.cli.output import emit, note, report_download
+from anchorlens.errors import AnchorlensError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "corpus", nargs="+", metavar="CORPUS", help="files, folders or globs; or wikipedia, or gensim-sample"
     )
-    add_model_options(parser)
-    parser.add_argument("--out", required=True, type=Path, metavar="RUN", help="the run's folder")
+    parser.add_argument("--format", help="such as text, csv, tsv, jsonl or conllu (default: told from the content)")
+    parser.add_argument("--text-column", metavar="COLUMN", help="the name or number of the column that holds the text")
+    parser.add_argument(
+        "--preview", action="store_true", help="show how the corpus is read, and stop; needs no --model or --out"
+    )
+    add_model_options(parser, default="")
+    parser.add_argument("--out", type=Path, metavar="RUN", help="the run's folder")
     parser.add_argument(
         "--words", type=positive, default=RunSettings.words, help="most frequent words (default: %(default)s)"
     )
@@ -34,8 +41,17 @@ def run(args: argparse.Namespace) -> None:
     from anchorlens.datasets.corpora import corpus_sources
     from anchorlens.text.corpus import find_corpus
 
-    sources = [path for name in args.corpus for path in corpus_sources(name)]
-    corpus = find_corpus(sources, skip=args.out if is_run(args.out) else None)
+    if not args.preview and not (args.model and args.out):
+        raise AnchorlensError("Give both --model and --out, or --preview to see how the corpus is read.")
+    sources = []
+    for name in args.corpus:
+        sources += corpus_sources(name)
+    skip = args.out if args.out and is_run(args.out) else None
+    corpus = find_corpus(sources, skip, args.format, args.text_column)
+    if os.environ.get("RANK", "0") == "0":  # under torchrun, one process speaks for all
+        _describe(args, corpus.describe())
+    if args.preview:
+        return
     from anchorlens.anchors.extract import extract
 
     totals = extract(
@@ -50,7 +66,21 @@ def run(args: argparse.Namespace) -> None:
         report=report_download,
     )
     if totals is not None:
-        result = {**totals, "seconds": round(time.monotonic() - began, 2)}
-        text = "{words:,} anchors from {contexts:,} contexts and {tokens:,} tokens in {seconds:,.0f} s"
-        resumed = " ({tokens_resumed:,} tokens were done already)" if totals["tokens_resumed"] else ""
-        emit(args, result, (text + resumed).format(**result) + f". Next: anchorlens fit {args.out} ...")
+        _report(args, totals, time.monotonic() - began)
+
+
+def _describe(args: argparse.Namespace, lines: list[str]) -> None:
+    note("\n".join(lines))
+    note("If that is wrong, give --format or --text-column.")
+    if args.preview and args.json:
+        emit(args, {"description": lines}, "")
+
+
+def _report(args: argparse.Namespace, totals: dict[str, int], seconds: float) -> None:
+    text = (
+        f"{totals['words']:,} anchors from {totals['contexts']:,} contexts "
+        f"and {totals['tokens']:,} tokens in {seconds:,.0f} s"
+    )
+    if totals["tokens_resumed"]:
+        text += f" ({totals['tokens_resumed']:,} tokens were done already)"
+    emit(args, {**totals, "seconds": round(seconds, 2)}, f"{text}. Next: anchorlens fit {args.out} ...")

@@ -1,5 +1,6 @@
 """Opening a guide from any source: a file, a spaCy table, an anchor run or a gensim-data name."""
 
+import os
 import re
 import sys
 from contextlib import redirect_stdout
@@ -10,6 +11,7 @@ import numpy as np
 
 from anchorlens.anchors.run import is_run, read_run
 from anchorlens.errors import AnchorlensError
+from anchorlens.guides.keys import with_plain_words
 from anchorlens.guides.spacy_table import find_vocab, read_spacy
 from anchorlens.guides.table import WordTable
 from anchorlens.guides.vector_files import read_vector_file
@@ -20,6 +22,20 @@ def is_gensim_name(source: str) -> bool:
 
 
 def read_table(source: str | Path) -> WordTable:
+    """A guide under the words that a corpus would have: `wind` for `/c/en/wind` or `wind_NOUN`."""
+    return with_plain_words(_read_as_written(source), ["en"])
+
+
+def _read_as_written(source: str | Path) -> WordTable:
+    if not isinstance(source, str | os.PathLike):
+        raise AnchorlensError(f"A guide is named by a path or a gensim-data name, not by {type(source).__name__}.")
+    table = _open(source)
+    if not table.vectors.any():
+        raise AnchorlensError(f"Every vector in {source} is zero, so it cannot be a guide.")
+    return table
+
+
+def _open(source: str | Path) -> WordTable:
     path = Path(source).expanduser()
     if path.is_file():
         return read_vector_file(path)
@@ -41,7 +57,7 @@ def read_guide(path: str | Path) -> Any:
     """Read a vector file, a spaCy table, an anchor run or a gensim-data name as gensim KeyedVectors."""
     from gensim.models import KeyedVectors
 
-    table = read_table(path)
+    table = _read_as_written(path)
     guide = KeyedVectors(table.vectors.shape[1])
     guide.index_to_key = list(table.rows)
     guide.key_to_index = {word: row for row, word in enumerate(table.rows)}

@@ -10,10 +10,14 @@ from anchorlens.errors import AnchorlensError
 
 @dataclass(frozen=True, eq=False)
 class WordTable:
-    """Each word's row in `vectors`. Several words may share a row."""
+    """Each word's row in `vectors`. Several words may share a row.
+
+    `note` is a sentence for the user, where the words are not written as in the file.
+    """
 
     rows: dict[str, int]
     vectors: np.ndarray
+    note: str = ""
 
     @classmethod
     def of(cls, words: Sequence[str], vectors: np.ndarray) -> "WordTable":

@@ -4,7 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 from anchorlens.errors import AnchorlensError
@@ -14,6 +14,8 @@ from anchorlens.guides.text_vectors import read_text
 from anchorlens.text.streams import decompressed
 
 MAX_COMPRESSION = 50  # vectors hardly compress, so a header that claims more is false
+# Of several copies in a zip, the first of these is read. fastText's .bin is far larger than its .vec.
+COPY_SUFFIXES = (".vec", ".bin", ".txt")
 _NOT_VECTORS = re.compile(r"/$|(^|/)(\.|__MACOSX|readme|licen[cs]e)|\.(json|md)$", re.IGNORECASE)
 
 
@@ -71,5 +73,16 @@ def _vector_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     members = [member for member in archive.infolist() if not _NOT_VECTORS.search(member.filename)]
     if len(members) == 1:
         return members[0]
+    if copies := _copies_among(members):
+        return copies[0]
     names = ", ".join(member.filename for member in members[:8])
     raise ValueError(f"the zip holds {len(members)} files ({names}). Unzip it and name one")
+
+
+def _copies_among(members: list[zipfile.ZipInfo]) -> list[zipfile.ZipInfo]:
+    """The members that hold one model in several forms, as model.bin and model.txt do, or else none."""
+    copies = []
+    for suffix in COPY_SUFFIXES:
+        copies += [member for member in members if member.filename.lower().endswith(suffix)]
+    stems = {PurePosixPath(member.filename).stem for member in copies}
+    return copies if len(copies) > 1 and len(stems) == 1 else []

@@ -4,18 +4,28 @@ import glob
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.formats.base import CorpusFile
-from anchorlens.text.formats.registry import detect_format
-from anchorlens.text.words import sentences_of
+from anchorlens.text.description import MOST_FILES_DESCRIBED, SENTENCES_SHOWN, Layout, describe_files
+from anchorlens.text.formats.base import CorpusFile, Format
+from anchorlens.text.formats.registry import detect_format, get_format
+from anchorlens.text.words import pieces_of, sentences_of
 from anchorlens.utils.files import file_digest
+
+
+def _ignore(size: int) -> None:
+    """For a caller that shows no progress."""
 
 
 @dataclass(frozen=True)
 class Corpus:
+    """Files of text. `format` and `text_column` correct what would be detected in them."""
+
     files: tuple[Path, ...]
+    format: str | None = None
+    text_column: str | None = None
 
     @property
     def size(self) -> int:
@@ -23,25 +33,75 @@ class Corpus:
         return sum(path.stat().st_size for path in self.files)
 
     def digest(self) -> str:
-        """A digest of the files' contents in order, whatever their names."""
+        """A digest of the files' contents in order, whatever their names, and of how they are read."""
         try:
-            return hashlib.sha256("".join(map(file_digest, self.files)).encode()).hexdigest()
+            parts = [file_digest(path) for path in self.files]
         except OSError as error:
             raise AnchorlensError(f"Could not read {error.filename}: {error.strerror}.") from error
+        if self.format is not None:
+            parts.append(f" format={self.format}")
+        if self.text_column is not None:
+            parts.append(f" text_column={self.text_column!r}")
+        return hashlib.sha256("".join(parts).encode()).hexdigest()
 
-    def paragraphs(self, advance: Callable[[int], object] = lambda _: None) -> Iterator[str]:
+    def paragraphs(self, advance: Callable[[int], object] = _ignore) -> Iterator[str]:
         """`advance` is told the bytes read from disk."""
         for path in self.files:
-            file = CorpusFile(path, advance)
-            yield from detect_format(file).paragraphs(file)
+            file = CorpusFile(path, advance, self.text_column)
+            yield from self._format_of(file).paragraphs(file)
 
-    def sentences(self, advance: Callable[[int], object] = lambda _: None) -> Iterator[str]:
-        for paragraph in self.paragraphs(advance):
-            yield from sentences_of(paragraph)
+    def sentences(self, advance: Callable[[int], object] = _ignore) -> Iterator[str]:
+        for path in self.files:
+            yield from self._sentences_in(path, advance)
+
+    def describe(self) -> list[str]:
+        """Lines that tell a user how the files are understood: the format, the columns and the first sentences."""
+        groups: dict[Layout, list[Path]] = {}
+        for path in self.files[:MOST_FILES_DESCRIBED]:
+            groups.setdefault(self._layout_of(path), []).append(path)
+        lines = []
+        for layout, paths in groups.items():
+            sentences = list(islice(self._sentences_in(paths[0], _ignore), SENTENCES_SHOWN))
+            lines += describe_files(paths, layout, sentences)
+        if self.text_column is not None and not any(layout.columns for layout in groups):
+            lines.append(f"The text column “{self.text_column}” is ignored, since this format has no columns.")
+        if len(self.files) > MOST_FILES_DESCRIBED:
+            lines.append(f"These are the first {MOST_FILES_DESCRIBED} of {len(self.files):,} files.")
+        return lines
+
+    def _format_of(self, file: CorpusFile) -> Format:
+        return detect_format(file) if self.format is None else get_format(self.format)
+
+    def _sentences_in(self, path: Path, advance: Callable[[int], object]) -> Iterator[str]:
+        file = CorpusFile(path, advance, self.text_column)
+        format = self._format_of(file)
+        for paragraph in format.paragraphs(file):
+            if format.gives_sentences:
+                yield from pieces_of(paragraph)
+            else:
+                yield from sentences_of(paragraph)
+
+    def _layout_of(self, path: Path) -> Layout:
+        file = CorpusFile(path, _ignore, self.text_column)
+        format = self._format_of(file)
+        columns = format.columns(file) if format.columns else None
+        return Layout(format.title, file.encoding, columns)
 
 
-def find_corpus(sources: Iterable[str | Path], skip: Path | None = None) -> Corpus:
-    """Gather files in a fixed order, each once. A folder's hidden files and those in `skip` are left out."""
+def find_corpus(
+    sources: Iterable[str | Path],
+    skip: Path | None = None,
+    format: str | None = None,
+    text_column: str | None = None,
+) -> Corpus:
+    """Gather files in a fixed order, each once. A folder's hidden files and those in `skip` are left out.
+
+    `format` is a key of `FORMATS`, and `text_column` a column's name, or its number from 1.
+    """
+    if format is not None:
+        get_format(format)
+    if text_column is not None:
+        text_column = str(text_column)
     files: dict[Path, Path] = {}
     for source in sources:
         found = _files_named(source)
@@ -51,7 +111,7 @@ def find_corpus(sources: Iterable[str | Path], skip: Path | None = None) -> Corp
             raise AnchorlensError(f"No corpus file was found at {source}.")
         for file in found:
             files.setdefault(file.resolve(), file)
-    return Corpus(tuple(files.values()))
+    return Corpus(tuple(files.values()), format, text_column)
 
 
 def _files_named(source: str | Path) -> list[Path]:

@@ -33,7 +33,15 @@ def encoding_of(start: bytes) -> str:
         end -= 4
         while _is_inside_character(start, end):
             end -= 4
-    return detect_encoding(start[:end])
+    encoding = detect_encoding(start[:end])
+    # Nearly any bytes can be read as UTF-16, but real UTF-16 has a zero in each space and line end.
+    if encoding in ("utf_16_le", "utf_16_be") and b"\0" not in start:
+        return "utf_8"
+    return encoding
+
+
+def file_encoding(path: Path) -> str:
+    return encoding_of(next(_byte_chunks(path, lambda size: None)))
 
 
 def _is_inside_character(data: bytes, position: int) -> bool:
@@ -98,13 +106,13 @@ def _check_is_text(path: Path, text: str, first_line: int) -> None:
         )
 
 
-def lines_of(chunks: Iterable[str], split_long: bool = True) -> Iterator[str]:
-    """The lines of a chunked text. With `split_long`, an endless line is broken at a space."""
+def lines_of(chunks: Iterable[str]) -> Iterator[str]:
+    """The lines of a chunked text. An endless line is broken at a space."""
     rest = ""
     for chunk in chunks:
         *lines, rest = (rest + chunk).split("\n")
         yield from lines
-        if split_long and len(rest) > MAX_LINE_CHARACTERS:
+        if len(rest) > MAX_LINE_CHARACTERS:
             cut = rest.rfind(" ") + 1 or len(rest)
             yield rest[:cut]
             rest = rest[cut:]

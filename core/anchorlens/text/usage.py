@@ -10,7 +10,7 @@ from anchorlens.errors import AnchorlensError
 MAX_CHARACTERS = 200_000
 
 # Backslashes are special only directly before a bracket, where each pair stands for one.
-_BRACKET = re.compile(r"(\\*)([\[\]])")
+_BRACKET = re.compile(r"(?<!\\)(\\*+)([\[\]])")
 
 
 @dataclass(frozen=True)

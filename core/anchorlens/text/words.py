@@ -21,7 +21,7 @@ _ANY_WORD = regex.compile(
     rf"(?V1)({_LETTER}+(?:[\u200c\u200d]{_LETTER}+)*(?:['’]t\b)?"
     r"|(?<!\p{Han})\p{Han}{1,4}(?!\p{Han})|\p{Han}|\p{Hiragana}+|[\p{Katakana}ー]+)" + _CLITIC
 )
-_HAS_LETTER_NO_DIGIT = regex.compile(r"\P{N}*?\p{L}\P{N}*")
+_HAS_LETTER_NO_DIGIT = regex.compile(r"[^\p{L}\p{N}]*+\p{L}\P{N}*+")
 
 
 def _pattern(text: str) -> Any:
@@ -53,6 +53,11 @@ def sentences_of(paragraph: str) -> Iterator[str]:
         unfinished = pieces.pop() if pieces else ""
         yield from _stripped(pieces)
     yield from _stripped([unfinished])
+
+
+def pieces_of(sentence: str) -> Iterator[str]:
+    """A text that is known to be one sentence: whole, or in pieces if it is overlong."""
+    return _stripped(_cut(sentence))
 
 
 def _cut(sentence: str) -> list[str]:

@@ -9,6 +9,10 @@ from anchorlens.errors import AnchorlensError
 from anchorlens.text.formats.base import CorpusFile, Format
 from anchorlens.text.formats.wikitext import prose_of
 
+# Wikipedia allows 2 MB for a page, and puts some twenty elements around it.
+MAX_ELEMENT_CHARACTERS = 16_000_000
+MAX_PAGE_ELEMENTS = 200_000
+
 
 def matches(file: CorpusFile) -> bool:
     return re.match(r"\s*(<\?xml[^>]*>\s*)?<mediawiki", file.head) is not None
@@ -16,20 +20,31 @@ def matches(file: CorpusFile) -> bool:
 
 def paragraphs(file: CorpusFile) -> Iterator[str]:
     root = None
+    elements = 0
     for event, element in _events(file):
         if root is None:
             root = element
         if event == "end" and element.tag.rpartition("}")[2] == "page":
             yield from prose_of(_article_text(element)).splitlines()
             root.clear()
+            elements = 0
+        elif event == "start":
+            elements += 1
+        if elements > MAX_PAGE_ELEMENTS:
+            raise AnchorlensError(f"{file.path} is not a Wikipedia dump: a page has over {MAX_PAGE_ELEMENTS:,} tags.")
 
 
 def _events(file: CorpusFile) -> Iterator[tuple[str, Element]]:
     parser: XMLPullParser = XMLPullParser(["start", "end"])
+    unparsed = 0
     try:
         for chunk in file.chunks():
             parser.feed(chunk)
-            yield from cast(Iterator[tuple[str, Element]], parser.read_events())
+            events = list(parser.read_events())
+            unparsed = 0 if events else unparsed + len(chunk)
+            if unparsed > MAX_ELEMENT_CHARACTERS:
+                raise ParseError(f"an element has over {MAX_ELEMENT_CHARACTERS:,} characters")
+            yield from cast(list[tuple[str, Element]], events)
         parser.close()
     except ParseError as error:
         raise AnchorlensError(f"{file.path} is truncated or not well-formed XML: {error}.") from error

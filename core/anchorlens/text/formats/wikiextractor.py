@@ -1,16 +1,17 @@
 """WikiExtractor's output: articles in <doc> blocks."""
 
-import html
 import re
 from collections.abc import Iterator
 
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.formats.base import CorpusFile, Format
+from anchorlens.text.formats.wikitext import without_leftovers
 from anchorlens.text.streams import lines_of
 
 
 def matches(file: CorpusFile) -> bool:
-    return file.head.lstrip().startswith(("<doc ", "<doc>"))
+    """Other XML may have <doc> elements too, but it has more elements inside them."""
+    return re.match(r"\s*+<doc( [^\n]*)?>[ \t]*+\n\s*+(?!<(?!/doc>))", file.head) is not None
 
 
 def paragraphs(file: CorpusFile) -> Iterator[str]:
@@ -25,7 +26,7 @@ def paragraphs(file: CorpusFile) -> Iterator[str]:
         elif line.startswith("</doc>"):
             opened_on = 0
         elif line and not is_title:
-            yield html.unescape(line)
+            yield without_leftovers(line)
     if opened_on:
         raise AnchorlensError(
             f"{file.path} is truncated at line {number:,}: the <doc> opened on line {opened_on:,} is never closed."
@@ -33,7 +34,7 @@ def paragraphs(file: CorpusFile) -> Iterator[str]:
 
 
 def _title_of(tag: str) -> str | None:
-    match = re.search(r'title="(.*)"', tag)
+    match = re.search(r'title="(.{0,1000})"', tag)
     return match[1] if match else None
 
 
