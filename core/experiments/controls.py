@@ -1,6 +1,6 @@
-"""Systems that show what a gain is owed to. Each gives a cosine for every pair."""
+"""The pairs, vectors and matrices behind the controls, which show what a gain is owed to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,46 +10,56 @@ from anchorlens.datasets.pairs import Pair, PairSet
 from anchorlens.guides.table import WordTable
 from anchorlens.text.usage import Usage
 from anchorlens.transform import Preparation
-from experiments.variants import whitening
+from anchorlens.utils.vectors import principal_axes
 
 
 def with_lemmas(pairs: PairSet) -> PairSet:
     """The pairs with each target replaced by its lemma, so that inflection gives no hint."""
+    replaced = []
+    for pair in pairs.pairs:
+        first = _with_lemma(pair.first, pair.lemmas[0])
+        second = _with_lemma(pair.second, pair.lemmas[1])
+        replaced.append(replace(pair, first=first, second=second))
+    return PairSet(pairs.name, tuple(replaced), pairs.fit_split)
 
-    def swapped(usage: Usage, lemma: str) -> Usage:
-        left, word, right = usage.parts
-        lemma = lemma.replace("_", " ")
-        if word.lower() == lemma.lower():
-            return usage
-        return Usage(left + (lemma.capitalize() if word[0].isupper() else lemma) + right, len(left), len(left + lemma))
 
-    made = (replace(p, first=swapped(p.first, p.lemmas[0]), second=swapped(p.second, p.lemmas[1])) for p in pairs.pairs)
-    return PairSet(pairs.name, tuple(made), pairs.fit_split)
+def _with_lemma(usage: Usage, lemma: str) -> Usage:
+    left, word, right = usage.parts
+    lemma = lemma.replace("_", " ")
+    if word.lower() == lemma.lower():
+        return usage
+    if word[0].isupper():
+        lemma = lemma.capitalize()
+    return Usage(left + lemma + right, len(left), len(left) + len(lemma))
 
 
 def lemma_anchors(pairs: PairSet, run: AnchorRun) -> tuple[np.ndarray, np.ndarray]:
     """Which pairs have an anchor for both lemmas, and those anchors in place of the usages."""
-    rows = {word: row for row, word in enumerate(run.words)}
-    places = np.transpose([[rows.get(lemma, -1) for lemma in pair.lemmas] for pair in pairs.pairs])
-    return places.min(0) >= 0, run.vectors[places]
+    row_of = {word: row for row, word in enumerate(run.words)}
+    first_rows = [row_of.get(pair.lemmas[0], -1) for pair in pairs.pairs]
+    second_rows = [row_of.get(pair.lemmas[1], -1) for pair in pairs.pairs]
+    rows = np.array([first_rows, second_rows])
+    return (rows >= 0).all(axis=0), run.vectors[rows]
 
 
 def static_vectors(pairs: Sequence[Pair], guide: WordTable, run: AnchorRun) -> np.ndarray:
     """Each target's prepared guide vector: as written, or else in lower case, or its lemma's, or zero."""
-    prepare, vectors = (
-        Preparation.paper(guide.shared_with(run.words)[1]),
-        np.zeros((2, len(pairs), guide.vectors.shape[1])),
-    )
-    for place, pair in enumerate(pairs):
-        for side, (usage, lemma) in enumerate(zip((pair.first, pair.second), pair.lemmas, strict=True)):
-            if word := next((w for w in (usage.word, usage.word.lower(), lemma) if w in guide.rows), None):
-                vectors[side, place] = prepare(np.asarray(guide.vectors[guide.rows[word]], dtype=float))
-    return vectors
+    _, shared_vectors = guide.shared_with(run.words)
+    prepare = Preparation.paper(shared_vectors)
+
+    def look_up(usage: Usage, lemma: str) -> np.ndarray:
+        for word in (usage.word, usage.word.lower(), lemma):
+            if word in guide.rows:
+                return prepare(np.asarray(guide.vectors[guide.rows[word]], dtype=float))
+        return np.zeros(guide.vectors.shape[1])
+
+    firsts = [look_up(pair.first, pair.lemmas[0]) for pair in pairs]
+    seconds = [look_up(pair.second, pair.lemmas[1]) for pair in pairs]
+    return np.array([firsts, seconds])
 
 
-def guideless_maps(prepared: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
-    """Matrices that need only the prepared anchors. Mu and Viswanath (2018) remove one component in a hundred."""
-    width = prepared.shape[1]
-    top = np.linalg.eigh(prepared.T @ prepared)[1][:, -max(1, round(width / 100)) :]
-    yield "top removed", np.eye(width, dtype=top.dtype) - top @ top.T
-    yield "whitened", whitening(prepared, 0.5)
+def top_component_removal(anchors: np.ndarray) -> np.ndarray:
+    """The projection that removes one principal component in a hundred, as Mu and Viswanath (2018) do."""
+    width = anchors.shape[1]
+    top = principal_axes(anchors, max(1, round(width / 100)))
+    return np.eye(width, dtype=top.dtype) - top @ top.T

@@ -1,54 +1,102 @@
 """Keeping the docs' figures current. Each generated block stands between `<!-- name -->` and `<!-- end -->`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from anchorlens.results import findings, probe_findings, tables
-from anchorlens.results.shipped import MAIN, Results, after
+from anchorlens.results import claims, search, study_setup
+from anchorlens.results import probes as probe_results
+from anchorlens.results.gains import BENCHMARK_TITLES, gain_of, gain_verdict
+from anchorlens.results.published import PAPER_BENCHMARKS
+from anchorlens.results.records import Probes, Results
+from anchorlens.results.rendering import Cell, Table
+from anchorlens.results.systems import MAIN, after, before, tuned
+
+_BLOCK = re.compile(r"<!-- ([^>\n]+) -->\n.*?<!-- end -->", re.DOTALL)
 
 
-def _bullets(lines: Iterable[str], indent: str = "") -> str:
-    return "\n".join(f"{indent}- {line}" for line in lines)
+def fill_blocks(document: str, blocks: Mapping[str, str]) -> str:
+    def filled(match: re.Match[str]) -> str:
+        name = match[1]
+        return f"<!-- {name} -->\n{blocks[name]}\n<!-- end -->"
+
+    return _BLOCK.sub(filled, document)
 
 
-def blocks(results: Results) -> dict[str, str]:
-    made = {
-        f"{name} {encoder}": table(results, encoder).markdown()
-        for encoder in results["encoders"]
-        for name, table in (
-            ("scores", tables.scores_table),
-            ("gains", tables.gains_table),
-            ("controls", tables.controls_table),
-        )
-    }
-    for name in ("paper_controls", "flips", "pairs", "recipe", "search", "layers", "setup"):
-        made[name] = getattr(tables, f"{name}_table")(results).markdown()
-    claims = (
-        f"{n}. **{c.claim}: {c.verdict}.**\n{_bullets(c.lines, '   ')}"
-        for n, c in enumerate(findings.claims(results), 1)
-    )
-    system, flips = after(MAIN, "sgns"), results["wic"][MAIN]["flips"]
-    right, wrong = (sum(count for name, count in flips.items() if name.endswith(kind)) for kind in ("right", "wrong"))
-    return made | {
-        "claims": "\n".join(claims) + f"\n\n{findings.how_judged()}",
-        "target": _bullets(findings.target_verdict(results)),
-        "differences": _bullets(findings.differences(results)),
-        "headline": (
-            f"Against raw vectors, {MAIN} with the SGNS guide is {findings.gain_verdict(results, system, 'raw')}. "
-            f"On WiC train and dev, its flips fix {right} verdicts and break {wrong}."
+def generated_blocks(results: Results, probes: Probes) -> dict[str, str]:
+    findings = claims.judge_claims(results.evidence)
+    return {
+        "headline": _headline(results),
+        "gains": _gains_table(results).markdown(),
+        "alternatives": _alternatives_table(results).markdown(),
+        "flips": _flips_sentence(results),
+        "claims": "\n".join(f"{number}. {one.claim}: **{one.verdict}**." for number, one in enumerate(findings, 1)),
+        "setup": study_setup.setup_table(results).markdown(),
+        "differences": _bullets(study_setup.differences_from_paper(results)),
+        "search": f"{search.search_summary(results)}\n\n{_bullets(search.target_verdicts(results))}",
+        "closest step": search.closest_step_warning(results.search),
+        "probes by layer": _above(
+            probe_results.layers_verdict(probes.pos, probes.sense), probe_results.layers_table(probes)
+        ),
+        "word sense": _above(probe_results.sense_gains_verdict(probes), probe_results.sense_gains_table(probes)),
+        "learning curves": _above(
+            probe_results.curves_verdict(probes.curves), probe_results.curves_table(probes.curves)
         ),
     }
 
 
-def probe_blocks(probes: Results) -> dict[str, str]:
-    parts = {
-        "probes by layer": (probe_findings.layers_verdict, probe_findings.layers_table),
-        "word sense": (probe_findings.transform_verdict, probe_findings.transformed_table),
-        "learning curves": (probe_findings.curves_verdict, probe_findings.curves_table),
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def _above(sentences: str, table: Table) -> str:
+    return f"{sentences}\n\n{table.markdown()}"
+
+
+def _headline(results: Results) -> str:
+    verdict = gain_verdict(results, after(MAIN, "sgns"), "raw")
+    return f"Against raw vectors, {MAIN} with the SGNS guide is {verdict}. {_flips_sentence(results)}"
+
+
+def _flips_sentence(results: Results) -> str:
+    flips = results.wic[MAIN].flips
+    fixed = sum(count for kind, count in flips.items() if kind.endswith("right"))
+    broken = sum(count for kind, count in flips.items() if kind.endswith("wrong"))
+    return f"On WiC train and dev, its flips fix {fixed} verdicts and break {broken}."
+
+
+def _gains_table(results: Results) -> Table:
+    rows = [_gain_row(results, encoder, after(encoder, "sgns")) for encoder in results.encoders]
+    note = "The change in each score, from raw vectors to transformed ones, with SGNS as the guide."
+    return _short_table("Model", rows, note)
+
+
+def _alternatives_table(results: Results) -> Table:
+    systems = {
+        "The transform": after(MAIN, "sgns"),
+        "Only centre the vectors": before(MAIN),
+        "Pull towards a shuffled guide": f"{MAIN}/shuffled/sgns",
+        "Append the static vector": f"{MAIN}/concatenated/sgns",
+        "Use the static vector alone": f"{MAIN}/alone/sgns",
+        "Use the recipe that our search chose": tuned(MAIN),
     }
-    return {name: f"{verdict(probes)}\n\n{table(probes).markdown()}" for name, (verdict, table) in parts.items()}
+    rows = [_gain_row(results, title, system) for title, system in systems.items()]
+    return _short_table("Method", rows, f"The change in each score from {MAIN}'s raw vectors.")
 
 
-def filled(document: str, made: dict[str, str]) -> str:
-    block = re.compile(r"<!-- ([^>\n]+) -->\n.*?<!-- end -->", re.DOTALL)
-    return block.sub(lambda match: f"<!-- {match[1]} -->\n{made[match[1]]}\n<!-- end -->", document)
+def _gain_row(results: Results, title: str, system: str) -> list[Cell]:
+    """Gains over raw vectors without their intervals, in bold where the interval leaves out 0."""
+    row: list[Cell] = [title]
+    for benchmark in PAPER_BENCHMARKS:
+        gain = gain_of(results, system, "raw", benchmark)
+        if gain is None:
+            row.append(None)
+        elif gain.significant:
+            row.append(f"**{gain.value_text}**")
+        else:
+            row.append(gain.value_text)
+    return row
+
+
+def _short_table(first_column: str, rows: list[list[Cell]], note: str) -> Table:
+    titles = [BENCHMARK_TITLES[benchmark] for benchmark in PAPER_BENCHMARKS]
+    return Table("", [first_column, *titles], rows, note)

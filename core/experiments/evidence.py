@@ -2,68 +2,93 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import Any
 
 import numpy as np
 
-from anchorlens.analysis.flips import SIDES, Cell, Flips
+from anchorlens.analysis.flips import Cell, Flips
 from anchorlens.analysis.wording import label
 from anchorlens.benchmarks.benchmark import word_samples
 from anchorlens.datasets.wic import PAPER_PAIRS
 from anchorlens.datasets.wordnet import sense_count
-from anchorlens.results.published import COLUMNS, INTER_WORD, WITHIN_WORD
-from anchorlens.results.shipped import CONTEXTUAL, MAIN, STATIC, after, before
-from experiments.significance import Ledger, summary
+from anchorlens.results.published import INTER_WORD, PAPER_BENCHMARKS, WITHIN_WORD
+from anchorlens.results.records import Evidence, MeanCosines, WicDetails
+from anchorlens.results.systems import CONTEXTUAL_GUIDES, MAIN, PAPER_ENCODERS, STATIC_GUIDES, after, before, raw
+from experiments.scoreboard import Scoreboard, summarise
 
 
-def evidence(ledger: Ledger, large: Sequence[str]) -> dict[str, dict[str, Any]]:
-    def gains(encoders: Sequence[str], guides: Sequence[str], measures: Sequence[str]) -> list[np.ndarray]:
-        return [ledger.gain(after(e, g), before(e), m) for e, g, m in product(encoders, guides, measures)]
+def claim_evidence(scoreboard: Scoreboard) -> dict[str, Evidence]:
+    """By the names that `results.claims.CLAIMS` uses."""
+    cases: dict[str, list[np.ndarray]] = {}
 
-    cases = list(product(large, COLUMNS))
-    mechanisms = [_by_senses(ledger.flips(after(e, g), before(e))) for e, g in product(large, STATIC)]
-    found = {
-        "within-word": gains(large, STATIC, WITHIN_WORD),
-        "inter-word": gains(large, STATIC, INTER_WORD),
-        "over raw": [ledger.gain(after(e, g), f"{e}/raw", m) for (e, m), g in product(cases, STATIC)],
-        "fasttext": [ledger.gain(after(e, "fasttext"), after(e, g), m) for (e, m), g in product(cases, STATIC[:2])],
-        "contextual": [-gain for e in large for gain in gains([e], [CONTEXTUAL[e]], INTER_WORD)],
-        "lemmas": gains([f"{MAIN}/lemmas"], STATIC, WITHIN_WORD),
-        "anchors": gains([f"{MAIN}/anchors"], STATIC, INTER_WORD),
-        "drawn together": [rise for rise, _ in mechanisms],
-        "gain from one sense": [gain for _, gain in mechanisms],
-        "concatenation": [ledger.gain(before(e), f"{e}/concatenated/fasttext", m) for e, m in cases],
-        "centring": [ledger.gain(before(e), f"{e}/raw", m) for e, m in cases],
-    }
-    return {name: summary(differences) for name, differences in found.items()}
+    def compare(name: str, system: str, baseline: str, benchmarks: Sequence[str]) -> None:
+        gains = [scoreboard.gain(system, baseline, benchmark) for benchmark in benchmarks]
+        cases.setdefault(name, []).extend(gains)
+
+    for encoder, guide in product(PAPER_ENCODERS, STATIC_GUIDES):
+        compare("within-word", after(encoder, guide), before(encoder), WITHIN_WORD)
+        compare("inter-word", after(encoder, guide), before(encoder), INTER_WORD)
+        compare("over raw", after(encoder, guide), raw(encoder), PAPER_BENCHMARKS)
+    for encoder in PAPER_ENCODERS:
+        compare("fasttext", after(encoder, "fasttext"), after(encoder, "sgns"), PAPER_BENCHMARKS)
+        compare("fasttext", after(encoder, "fasttext"), after(encoder, "glove"), PAPER_BENCHMARKS)
+        compare("contextual", before(encoder), after(encoder, CONTEXTUAL_GUIDES[encoder]), INTER_WORD)
+    for guide in STATIC_GUIDES:
+        compare("lemmas", after(f"{MAIN}/lemmas", guide), before(f"{MAIN}/lemmas"), WITHIN_WORD)
+        compare("anchors", after(f"{MAIN}/anchors", guide), before(f"{MAIN}/anchors"), INTER_WORD)
+    cases.update(_sense_count_cases(scoreboard))
+    for encoder in PAPER_ENCODERS:
+        compare("concatenation", before(encoder), f"{encoder}/concatenated/fasttext", PAPER_BENCHMARKS)
+        compare("centring", before(encoder), raw(encoder), PAPER_BENCHMARKS)
+    return {name: summarise(differences) for name, differences in cases.items()}
 
 
-def _by_senses(flips: Flips) -> tuple[np.ndarray, np.ndarray]:
+def _sense_count_cases(scoreboard: Scoreboard) -> dict[str, list[np.ndarray]]:
     """Words with one WordNet sense less words with several: in same pairs' rise in cosine, and in accuracy gained."""
-    senses, same = np.array([sense_count(pair.word, pair.pos) for pair in flips.pairs.pairs]), flips.pairs.same
+    rises = []
+    accuracy_gains = []
+    for encoder, guide in product(PAPER_ENCODERS, STATIC_GUIDES):
+        flips = scoreboard.wic_flips(after(encoder, guide), before(encoder))
+        pairs = flips.pairs
+        samples = [flips.rows, *word_samples(pairs, None)]
+        senses = np.array([sense_count(pair.word, pair.pos) for pair in pairs.pairs])
+        one = senses == 1
+        several = senses > 1
+        rise = flips.cosines("after") - flips.cosines("before")
+        rises.append(_mean_differences(rise, one & pairs.same, several & pairs.same, samples))
+        accuracy_gains.append(_mean_differences(flips.changes.gains / 100, one, several, samples))
+    return {"drawn together": rises, "gain from one sense": accuracy_gains}
 
-    def contrast(values: np.ndarray, among: np.ndarray) -> np.ndarray:
-        one, several = among & (senses == 1), among & (senses > 1)
-        samples = (flips.rows, *word_samples(flips.pairs, None))
-        return np.array([values[rows[one[rows]]].mean() - values[rows[several[rows]]].mean() for rows in samples])
 
-    return contrast(flips.cosines("after") - flips.cosines("before"), same), contrast(
-        flips.changes.gains / 100, senses > 0
-    )
+def _mean_differences(
+    values: np.ndarray, in_first: np.ndarray, in_second: np.ndarray, samples: Sequence[np.ndarray]
+) -> np.ndarray:
+    """In each sample of rows, the first group's mean less the second's."""
+    differences = []
+    for rows in samples:
+        drawn = values[rows]
+        differences.append(drawn[in_first[rows]].mean() - drawn[in_second[rows]].mean())
+    return np.array(differences)
 
 
-def wic_details(flips: Flips) -> dict[str, Any]:
+def wic_details(flips: Flips) -> WicDetails:
     """What the paper reports of its flips on train and dev, and of its two pairs."""
-    seen, pairs = flips.where(flips.pairs.split != "test"), flips.pairs.pairs
-    counts = {
-        f"{label(not now)} → {label(now)}, {'right' if gold == now else 'wrong'}": len(
-            seen.in_cell(Cell(gold, not now, now))
-        )
-        for now, gold in product((True, False), repeat=2)
-    }
-    groups = {f"{label(same)} pairs": seen.where(flips.pairs.same == same) for same in (True, False)}
-    groups |= {
-        word: flips.where(np.array([p is paper.among((p,)) for p in pairs])) for word, paper in PAPER_PAIRS.items()
-    }
-    cosines = {name: [float(group.cosines(side).mean()) for side in SIDES] for name, group in groups.items()}
-    return {"flips": counts, "cosines": cosines | {"threshold": [flips.scores[side].threshold for side in SIDES]}}
+    pairs = flips.pairs
+    train_and_dev = flips.where(pairs.split != "test")
+    counts = {}
+    for verdict, gold in product((True, False), repeat=2):
+        outcome = "right" if verdict == gold else "wrong"
+        flipped = train_and_dev.in_cell(Cell(gold, not verdict, verdict))
+        counts[f"{label(not verdict)} → {label(verdict)}, {outcome}"] = len(flipped)
+
+    cosines = {}
+    for same in (True, False):
+        cosines[f"{label(same)} pairs"] = _mean_cosines(train_and_dev.where(pairs.same == same))
+    for word, paper_pair in PAPER_PAIRS.items():
+        wanted = paper_pair.among(pairs.pairs)
+        cosines[word] = _mean_cosines(flips.where(np.array([pair is wanted for pair in pairs.pairs])))
+    cosines["threshold"] = MeanCosines(flips.scores["before"].threshold, flips.scores["after"].threshold)
+    return WicDetails(counts, cosines)
+
+
+def _mean_cosines(flips: Flips) -> MeanCosines:
+    return MeanCosines(float(flips.cosines("before").mean()), float(flips.cosines("after").mean()))

@@ -1,7 +1,7 @@
-"""What the study works from: the shipped bundles' runs, their whole guides, and cached vectors."""
+"""What the experiments work from: the shipped bundles' runs, their whole guides, and cached embeddings."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -13,29 +13,43 @@ from anchorlens.datasets.pairs import PairSet
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.guides.reading import read_table
 from anchorlens.guides.table import WordTable
-from experiments.tuning import Trials, combined, tuning_pairs
+from experiments.tuning import VariantScorer
+from experiments.tuning_sets import tuning_pairs
+from experiments.variants import combine_guides
 
-DATASETS = ("wic", "usim", "cosimlex", "scws")
-benchmark_pairs = cache(lambda name: PAIR_DATASETS[name].load())
-whole_guide = cache(read_table)
+DATASETS = ("wic", "usim", "cosimlex", "scws")  # those of the paper's five benchmarks
+
+
+@cache
+def benchmark_pairs(dataset: str) -> PairSet:
+    return PAIR_DATASETS[dataset].load()
+
+
+@cache
+def whole_guide(source: str) -> WordTable:
+    """All its words, where a bundle keeps only those with an anchor."""
+    return read_table(source)
 
 
 @dataclass(frozen=True, eq=False)
-class Materials:
-    """One encoder's. `sources` names where each static guide is read from."""
-
-    name: str
+class EncoderInputs:
     run: AnchorRun
     encoder: CachedEncoder
-    sources: dict[str, str]
+    guide_sources: dict[str, str]
 
     @classmethod
-    def of(cls, folder: Path, sources: dict[str, str], dtype: str) -> "Materials":
-        run = read_run(folder)
-        return cls(folder.name, run, CachedEncoder(run.encoder, dtype=dtype), sources)
+    def load(cls, run_folder: Path, guide_sources: dict[str, str], dtype: str) -> "EncoderInputs":
+        run = read_run(run_folder)
+        return cls(run, CachedEncoder(run.encoder, dtype=dtype), guide_sources)
 
     def guide(self, name: str) -> WordTable:
-        return whole_guide(self.sources[name])
+        if name == "combined":
+            return self._combined_guide
+        return whole_guide(self.guide_sources[name])
+
+    @cached_property
+    def _combined_guide(self) -> WordTable:
+        return combine_guides([self.guide(name) for name in self.guide_sources], self.run.words)
 
     def embeddings(self, dataset: str) -> Embeddings:
         pairs = tuning_pairs()["wsd"] if dataset == "wsd" else benchmark_pairs(dataset)
@@ -44,10 +58,11 @@ class Materials:
     def vectors(self, pairs: PairSet) -> np.ndarray:
         """For a dataset's pairs, some of them, or pairs made from them. Only usages that it lacks are encoded."""
         embeddings = dict(self.embeddings(pairs.name))
-        embeddings |= self.encoder.encode([usage for usage in pairs.usages if usage not in embeddings], pairs.name)
+        missing = [usage for usage in pairs.usages if usage not in embeddings]
+        embeddings.update(self.encoder.encode(missing, pairs.name))
         return pair_vectors(pairs.pairs, embeddings)
 
-    def trials(self) -> Trials:
-        guides = {name: self.guide(name) for name in self.sources}
-        guides["combined"] = combined(list(guides.values()), self.run.words)
-        return Trials(self.run, guides, tuning_pairs(), {n: self.vectors(p) for n, p in tuning_pairs().items()})
+    def variant_scorer(self) -> VariantScorer:
+        guides = {name: self.guide(name) for name in (*self.guide_sources, "combined")}
+        vectors = {name: self.vectors(pairs) for name, pairs in tuning_pairs().items()}
+        return VariantScorer(self.run, guides, tuning_pairs(), vectors)

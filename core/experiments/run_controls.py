@@ -1,80 +1,110 @@
-"""Running the controls, which need a model's vectors. Their cosines are kept, so the study itself needs no model."""
+"""Running the controls, which need a model's vectors."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from anchorlens.anchors.run import AnchorRun
 from anchorlens.bundle.reading import Bundle
+from anchorlens.bundle.scores import system_key
 from anchorlens.recipes import RECIPES
-from anchorlens.results.shipped import Measured, shipped_figures
+from anchorlens.results.records import Variant
 from anchorlens.transform import Transform
 from anchorlens.utils.vectors import paired_cosines
 from experiments import controls
-from experiments.inputs import DATASETS, Materials, benchmark_pairs
-from experiments.variants import Variant
+from experiments.control_cosines import ControlCosines
+from experiments.inputs import DATASETS, EncoderInputs, benchmark_pairs
+from experiments.variants import fit_variant, whitening
 
-ByDataset = Mapping[str, np.ndarray]
-Systems = Iterator[tuple[str, dict[str, np.ndarray]]]
+ByDataset = dict[str, np.ndarray]
+Space = Callable[[np.ndarray], np.ndarray]
 PAPER = RECIPES["paper"]
 
 
-def measure(materials: Materials, bundle: Bundle, smaller: Sequence[AnchorRun] = ()) -> Measured:
+def run_controls(
+    inputs: EncoderInputs, bundle: Bundle, chosen: Variant, smaller_runs: Sequence[AnchorRun] = ()
+) -> ControlCosines:
     """With smaller runs, also the corpus sizes and the paper's own two controls."""
-    vectors = {name: materials.vectors(benchmark_pairs(name)) for name in DATASETS}
-    systems = dict(_controls(materials, vectors)) | dict(_tuned(materials, vectors))
-    if smaller:
-        systems |= dict(_lemmas_and_anchors(materials, bundle)) | dict(_sizes(materials, vectors, smaller))
-    return Measured(systems, {"sizes": [run.totals.tokens for run in smaller]})
+    vectors = {dataset: inputs.vectors(benchmark_pairs(dataset)) for dataset in DATASETS}
+    systems = _without_a_guide(inputs.run, vectors)
+    for guide in ("sgns", "fasttext"):
+        systems.update(_other_uses_of_guide(inputs, guide, vectors))
+    systems.update(_chosen_recipe(inputs, chosen, vectors))
+    if smaller_runs:
+        systems.update(_lemmas_and_anchors(inputs, bundle))
+        systems.update(_corpus_sizes(inputs, smaller_runs, vectors))
+    return ControlCosines(systems, [run.totals.tokens for run in smaller_runs])
 
 
-def _cosines(vectors: ByDataset, space: Callable[[np.ndarray], np.ndarray] = np.asarray) -> dict[str, np.ndarray]:
+def _cosines(vectors: ByDataset, space: Space = np.asarray) -> ByDataset:
     """Rounding lets equal vectors tie."""
-    return {name: paired_cosines(*space(given)).round(7) for name, given in vectors.items()}
+    return {dataset: paired_cosines(*space(both)).round(7) for dataset, both in vectors.items()}
 
 
-def _fit(run: AnchorRun, places: np.ndarray, guide: np.ndarray) -> Transform:
-    return PAPER.fit(run, PAPER.prepare(run), places, guide)
+def _fit_paper_recipe(run: AnchorRun, anchor_rows: np.ndarray, guide: np.ndarray) -> Transform:
+    return PAPER.fit(run, PAPER.prepare(run), anchor_rows, guide)
 
 
-def _controls(materials: Materials, vectors: ByDataset) -> Systems:
-    run, prepare = materials.run, PAPER.prepare(materials.run)
-    prepared = {name: prepare(given) for name, given in vectors.items()}
-    for name, matrix in controls.guideless_maps(prepare(run.vectors)):
-        yield name, _cosines({dataset: given @ matrix for dataset, given in prepared.items()})
-    for name in ("sgns", "fasttext"):
-        guide = materials.guide(name)
-        places, rows = guide.shared_with(run.words)
-        yield f"shuffled/{name}", _cosines(vectors, _fit(run, places, np.random.default_rng(0).permutation(rows)))
-        static = {d: controls.static_vectors(benchmark_pairs(d).pairs, guide, run) for d in vectors}
-        yield f"alone/{name}", _cosines(static)
-        yield f"concatenated/{name}", _cosines({d: np.dstack([prepared[d], static[d]]) for d in vectors})
+def _without_a_guide(run: AnchorRun, vectors: ByDataset) -> dict[str, ByDataset]:
+    prepare = PAPER.prepare(run)
+    anchors = prepare(run.vectors)
+    remove_top = controls.top_component_removal(anchors)
+    whiten = whitening(anchors, 0.5)
+    return {
+        "top removed": _cosines(vectors, lambda raw: prepare(raw) @ remove_top),
+        "whitened": _cosines(vectors, lambda raw: prepare(raw) @ whiten),
+    }
 
 
-def _tuned(materials: Materials, vectors: ByDataset) -> Systems:
-    """The recipe, guide and alpha that the search chose."""
-    chosen, run = Variant(**shipped_figures("search")["chosen"]), materials.run
-    fitted = chosen.fit(run, chosen.prepare(run), *materials.guide(chosen.guide).shared_with(run.words))
-    yield "tuned/before", _cosines(vectors, fitted.before)
-    yield "tuned/after", _cosines(vectors, fitted)
+def _other_uses_of_guide(inputs: EncoderInputs, name: str, vectors: ByDataset) -> dict[str, ByDataset]:
+    run = inputs.run
+    guide = inputs.guide(name)
+    anchor_rows, guide_vectors = guide.shared_with(run.words)
+    shuffled = _fit_paper_recipe(run, anchor_rows, np.random.default_rng(0).permutation(guide_vectors))
+    prepare = PAPER.prepare(run)
+    static = {}
+    concatenated = {}
+    for dataset, contextual in vectors.items():
+        static[dataset] = controls.static_vectors(benchmark_pairs(dataset).pairs, guide, run)
+        concatenated[dataset] = np.dstack([prepare(contextual), static[dataset]])
+    return {
+        f"shuffled/{name}": _cosines(vectors, shuffled),
+        f"alone/{name}": _cosines(static),
+        f"concatenated/{name}": _cosines(concatenated),
+    }
 
 
-def _lemmas_and_anchors(materials: Materials, bundle: Bundle) -> Systems:
-    transforms = {guide: bundle.transform(guide, "paper", 0.5) for guide in bundle.guides}
-    spaces: dict[str, Any] = {"raw": np.asarray, "before/paper": transforms["sgns"].before}
-    spaces |= {f"after/{guide}/paper/0.5": transform for guide, transform in transforms.items()}
-    lemmas = {name: materials.vectors(controls.with_lemmas(benchmark_pairs(name))) for name in DATASETS}
-    anchors = {name: controls.lemma_anchors(benchmark_pairs(name), materials.run) for name in ("cosimlex", "scws")}
+def _chosen_recipe(inputs: EncoderInputs, chosen: Variant, vectors: ByDataset) -> dict[str, ByDataset]:
+    anchor_rows, guide = inputs.guide(chosen.guide).shared_with(inputs.run.words)
+    transform = fit_variant(chosen, inputs.run, anchor_rows, guide)
+    return {"tuned/before": _cosines(vectors, transform.before), "tuned/after": _cosines(vectors, transform)}
+
+
+def _lemmas_and_anchors(inputs: EncoderInputs, bundle: Bundle) -> dict[str, ByDataset]:
+    spaces: dict[str, Space] = {"raw": np.asarray, "before/paper": bundle.transform("sgns", "paper", 0.5).before}
+    for guide in bundle.guides:
+        spaces[system_key("after", guide, "paper", 0.5)] = bundle.transform(guide, "paper", 0.5)
+    lemmas = {dataset: inputs.vectors(controls.with_lemmas(benchmark_pairs(dataset))) for dataset in DATASETS}
+    covered = {}
+    anchors = {}
+    for dataset in ("cosimlex", "scws"):
+        covered[dataset], anchors[dataset] = controls.lemma_anchors(benchmark_pairs(dataset), inputs.run)
+
+    systems = {}
     for key, space in spaces.items():
-        yield f"lemmas/{key}", _cosines(lemmas, space)
-        found = _cosines({name: given for name, (_, given) in anchors.items()}, space)
-        yield f"anchors/{key}", {name: np.where(known, found[name], np.nan) for name, (known, _) in anchors.items()}
+        systems[f"lemmas/{key}"] = _cosines(lemmas, space)
+        systems[f"anchors/{key}"] = _cosines(anchors, space)
+        for dataset, cosines in systems[f"anchors/{key}"].items():
+            cosines[~covered[dataset]] = np.nan
+    return systems
 
 
-def _sizes(materials: Materials, vectors: ByDataset, runs: Sequence[AnchorRun]) -> Systems:
+def _corpus_sizes(inputs: EncoderInputs, runs: Sequence[AnchorRun], vectors: ByDataset) -> dict[str, ByDataset]:
     """SGNS under the paper's recipe, from ever larger parts of the corpus."""
-    for place, run in enumerate(runs):
-        transform = _fit(run, *materials.guide("sgns").shared_with(run.words))
-        yield f"size {place + 1}/before/paper", _cosines(vectors, transform.before)
-        yield f"size {place + 1}/after/sgns/paper/0.5", _cosines(vectors, transform)
+    systems = {}
+    for number, run in enumerate(runs, 1):
+        anchor_rows, guide = inputs.guide("sgns").shared_with(run.words)
+        transform = _fit_paper_recipe(run, anchor_rows, guide)
+        systems[f"size {number}/before/paper"] = _cosines(vectors, transform.before)
+        systems[f"size {number}/after/sgns/paper/0.5"] = _cosines(vectors, transform)
+    return systems

@@ -1,26 +1,22 @@
 """The search for a better recipe. It sees only WiC's train and dev, the WSD set and WordSim-353."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
-from functools import cache
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
+from msgspec.structs import astuple, replace
 
 from anchorlens.anchors.run import AnchorRun
 from anchorlens.benchmarks.scoring import cosines_by_alpha
 from anchorlens.bundle.scores import ALPHAS
 from anchorlens.datasets.gensim_data import rated_words
 from anchorlens.datasets.pairs import PairSet
-from anchorlens.datasets.wic import WIC
 from anchorlens.guides.table import WordTable
-from anchorlens.transform import Preparation
+from anchorlens.results.records import Search, SearchTrial, Setting, TuningScores, Variant
 from anchorlens.utils.statistics import auc, spearman
-from experiments.tuning_sets import load_wsd, sense_pairs
-from experiments.variants import Variant
+from experiments.variants import fit_variant
 
 # Tried in this order. Each step keeps its best value and the earlier steps' choices.
-STEPS: dict[str, tuple[Any, ...]] = {
+STEPS: dict[str, tuple[Setting, ...]] = {
     "standardised": (False, True),
     "source_whitening": (0.0, 0.125, 0.25, 0.5),
     "guide_whitening": (0.0, 0.25, 0.5),
@@ -28,29 +24,30 @@ STEPS: dict[str, tuple[Any, ...]] = {
     "guide": ("sgns", "glove", "fasttext", "combined"),
     "alpha": ALPHAS,
 }
-# What the search chose before the reporting sets were scored. Some steps are so close that a model's number type can
-# turn them, and every later step with them. So a repeat keeps each of these unless another wins by more than ROUNDING.
-FROZEN = Variant(standardised=True, source_whitening=0.5, guide_whitening=0.25, weighted=True, guide="glove", alpha=0.5)
-ROUNDING = 0.001
 
 
-@cache
-def tuning_pairs() -> dict[str, PairSet]:
-    wic = tuple(pair for pair in WIC.load().pairs if pair.split != "test")
-    return {"wic": PairSet("wic", wic), "wsd": sense_pairs(load_wsd())}
+def search(scorers: Sequence[Callable[[Variant], TuningScores]]) -> Search:
+    """A greedy search, one setting at a time, on the mean over the encoders' scorers."""
+    chosen = Variant()
+    trials = []
+    for setting, values in STEPS.items():
+        step = []
+        for value in values:
+            variant = replace(chosen, **{setting: value})
+            step.append(SearchTrial(setting, value, _mean([score(variant) for score in scorers])))
+        best = max(step, key=lambda trial: trial.scores.objective)
+        chosen = replace(chosen, **{setting: best.value})
+        trials += step
+    return Search(chosen, trials)
 
 
-def combined(guides: Sequence[WordTable], words: Sequence[str]) -> WordTable:
-    """The guides side by side for the words that all have, reduced to one guide's width."""
-    for guide in guides:
-        words = [words[place] for place in guide.shared_with(words)[0]]
-    parts = [guide.shared_with(words)[1] for guide in guides]
-    joined = np.hstack([Preparation.paper(part)(part) for part in parts])
-    return WordTable.of(words, joined @ np.linalg.eigh(joined.T @ joined)[1][:, -parts[0].shape[1] :])
+def _mean(scores: Sequence[TuningScores]) -> TuningScores:
+    means = np.mean([astuple(one) for one in scores], axis=0)
+    return TuningScores(*means.tolist())
 
 
-class Trials:
-    """One encoder's variants, each measured once. `vectors` are those of `pairs`."""
+class VariantScorer:
+    """Scores variants on the tuning sets for one encoder. `vectors` are those of `pairs`, by the set's name."""
 
     def __init__(
         self,
@@ -59,41 +56,39 @@ class Trials:
         pairs: Mapping[str, PairSet],
         vectors: Mapping[str, np.ndarray],
     ) -> None:
-        self._run, self._guides, self._pairs = run, guides, pairs
-        rows = {word: row for row, word in enumerate(run.words)}
-        rated = [
-            (rows[a], rows[b], rating) for a, b, rating in rated_words("wordsim353.tsv") if a in rows and b in rows
-        ]
-        first, second, self._ratings = map(np.array, zip(*rated, strict=True))
-        self._vectors = {**vectors, "wordsim": run.vectors[np.array([first, second])]}
-        self._found: dict[Variant, dict[str, list[float]]] = {}
+        self._run = run
+        self._guides = guides
+        self._pairs = pairs
+        self._vectors = vectors
+        self._wordsim_vectors, self._wordsim_ratings = _wordsim_anchors(run)
+        self._scores: dict[Variant, TuningScores] = {}
 
-    def __getitem__(self, variant: Variant) -> dict[str, float]:
-        """AUC on the two sets of pairs, Spearman between anchors on WordSim-353, and their mean on one scale."""
-        key, run = replace(variant, alpha=0), self._run  # one fit serves every alpha
-        if key not in self._found:
-            transform = variant.fit(run, variant.prepare(run), *self._guides[variant.guide].shared_with(run.words))
-            self._found[key] = {
-                name: [self._score(name, cosines) for cosines in cosines_by_alpha(transform, vectors, ALPHAS)]
-                for name, vectors in self._vectors.items()
-            }
-        found = {name: scores[ALPHAS.index(variant.alpha)] for name, scores in self._found[key].items()}
-        return found | {"objective": (2 * found["wic"] - 1 + 2 * found["wsd"] - 1 + found["wordsim"]) / 3}
+    def __call__(self, variant: Variant) -> TuningScores:
+        if variant not in self._scores:
+            self._score_every_alpha(variant)
+        return self._scores[variant]
 
-    def _score(self, name: str, cosines: np.ndarray) -> float:
-        return spearman(cosines, self._ratings) if name == "wordsim" else auc(cosines, self._pairs[name].same)
+    def _score_every_alpha(self, variant: Variant) -> None:
+        anchor_rows, guide = self._guides[variant.guide].shared_with(self._run.words)
+        transform = fit_variant(variant, self._run, anchor_rows, guide)
+        wic_cosines = cosines_by_alpha(transform, self._vectors["wic"], ALPHAS)
+        wsd_cosines = cosines_by_alpha(transform, self._vectors["wsd"], ALPHAS)
+        wordsim_cosines = cosines_by_alpha(transform, self._wordsim_vectors, ALPHAS)
+        for index, alpha in enumerate(ALPHAS):
+            wic = auc(wic_cosines[index], self._pairs["wic"].same)
+            wsd = auc(wsd_cosines[index], self._pairs["wsd"].same)
+            wordsim = spearman(wordsim_cosines[index], self._wordsim_ratings)
+            objective = ((2 * wic - 1) + (2 * wsd - 1) + wordsim) / 3
+            self._scores[replace(variant, alpha=alpha)] = TuningScores(wic, wsd, wordsim, objective)
 
 
-def search(encoders: Sequence[Trials]) -> dict[str, Any]:
-    """The chosen variant, and every trial's scores as a mean over the encoders."""
-    best, tried = asdict(Variant()), []
-    for setting, values in STEPS.items():
-        step = []
-        for value in values:
-            found = [trials[Variant(**best | {setting: value})] for trials in encoders]
-            means = {name: float(np.mean([scores[name] for scores in found])) for name in found[0]}
-            step.append({"setting": setting, "value": value, "scores": means})
-        merits = [t["scores"]["objective"] + ROUNDING * (t["value"] == getattr(FROZEN, setting)) for t in step]
-        best[setting] = values[np.argmax(merits)]
-        tried += step
-    return {"chosen": best, "trials": tried}
+def _wordsim_anchors(run: AnchorRun) -> tuple[np.ndarray, np.ndarray]:
+    """The first words' anchors stacked on the second words', and the ratings, for the pairs that have both."""
+    row_of = {word: row for row, word in enumerate(run.words)}
+    rows = []
+    ratings = []
+    for first, second, rating in rated_words("wordsim353.tsv"):
+        if first in row_of and second in row_of:
+            rows.append([row_of[first], row_of[second]])
+            ratings.append(rating)
+    return run.vectors[np.transpose(rows)], np.array(ratings)

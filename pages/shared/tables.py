@@ -1,21 +1,25 @@
 """A table of figures, with its downloads."""
 
 import re
+from collections.abc import Callable
 
 import streamlit as st
 
-from anchorlens.results.formatting import Table
+from anchorlens.results.rendering import Table
 
 
 def show_table(table: Table) -> None:
-    name = re.sub(r"\W+", "-", table.title.lower())
+    file_stem = re.sub(r"\W+", "-", table.title.lower())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader(table.title, anchor=False)
-        buttons = st.container(horizontal=True, width="content", wrap=False)
-        for title, ending, data in (("CSV", "csv", table.csv().encode("utf-8-sig")), ("LaTeX", "tex", table.latex())):
-            file = f"{name}.{ending}"
-            buttons.download_button(
-                title, data, file, key=file, on_click="ignore", icon=":material/download:", type="tertiary"
-            )
+        with st.container(horizontal=True, width="content", wrap=False):
+            _download_button("CSV", table.csv().encode("utf-8-sig"), f"{file_stem}.csv")
+            _download_button("LaTeX", table.latex, f"{file_stem}.tex")  # made on a click, as it needs pandas
     st.html(table.html())
     st.caption(table.note)
+
+
+def _download_button(label: str, data: bytes | Callable[[], str], file_name: str) -> None:
+    st.download_button(
+        label, data, file_name, key=file_name, on_click="ignore", icon=":material/download:", type="tertiary"
+    )

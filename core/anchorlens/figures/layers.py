@@ -1,84 +1,86 @@
 """The Layers page's charts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
-from anchorlens.analysis.wording import guide_title
 from anchorlens.figures.style import CATEGORIES, NEUTRAL, SPACE_COLOURS, faded, finish, intervals
-from anchorlens.lessons.elmo import PUBLISHED
-from anchorlens.lessons.layers import Layered
-from anchorlens.results.probe_findings import TASKS
-from anchorlens.results.shipped import Results
+from anchorlens.lessons.elmo import PUBLISHED_SCORES
+from anchorlens.lessons.layers import LayerVectors
+from anchorlens.results.probes import TASK_TITLES, by_task, system_title
+from anchorlens.results.records import LearningCurves, Probes
 
-_LAYER = {"title": "Layer", "dtick": 1, "tickangle": 0, "fixedrange": True}
-
-
-def _lines(
-    x: Sequence[float], solid: Mapping[str, Sequence[float]], dotted: Mapping[str, Sequence[float]]
-) -> go.Figure:
-    figure = go.Figure()
-    for (name, y), colour in zip(solid.items(), CATEGORIES, strict=False):
-        figure.add_scatter(x=x, y=y, name=name, mode="lines+markers", line_color=colour, hovertemplate="%{y:.3f}")
-    for (name, y), dash in zip(dotted.items(), ("dash", "dot", "dashdot"), strict=False):
-        figure.add_scatter(
-            x=x, y=y, name=name, mode="lines", line={"color": NEUTRAL, "dash": dash}, hovertemplate="%{y:.3f}"
-        )
-    return figure
+_LAYER_AXIS = {"title": "Layer", "dtick": 1, "tickangle": 0, "fixedrange": True}
+_TASK_COLOURS = dict(zip(TASK_TITLES, CATEGORIES, strict=False))
 
 
-def cosines_figure(layered: Layered, used: np.ndarray) -> go.Figure:
+def _line(name: str, x: Sequence[float], y: Sequence[float], colour: str) -> go.Scatter:
+    return go.Scatter(x=x, y=y, name=name, mode="lines+markers", line_color=colour, hovertemplate="%{y:.3f}")
+
+
+def _reference_line(name: str, x: Sequence[float], y: Sequence[float], dash: str) -> go.Scatter:
+    style = {"color": NEUTRAL, "dash": dash}
+    return go.Scatter(x=x, y=y, name=name, mode="lines", line=style, hovertemplate="%{y:.3f}")
+
+
+def cosines_figure(vectors: LayerVectors, weights: np.ndarray) -> go.Figure:
     """The layers that count in the mix are shaded, by their weight."""
-    figure = _lines(
-        list(range(len(used))), {"this pair": layered.cosines.tolist()}, {"unrelated words": layered.floor.tolist()}
-    )
-    band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line_width": 0, "layer": "below"}
-    shapes = [
-        {"x0": n - 0.5, "x1": n + 0.5, "fillcolor": faded(NEUTRAL, round(0.2 * w / used.max(), 3)), **band}
-        for n, w in enumerate(used)
-        if w
-    ]
-    xaxis = _LAYER | {
-        "dtick": 1 + len(used) // 20,
-        "range": [-0.5, len(used) - 0.5],
+    layers = list(range(len(weights)))
+    figure = go.Figure()
+    figure.add_trace(_line("this pair", layers, vectors.cosines.tolist(), CATEGORIES[0]))
+    figure.add_trace(_reference_line("unrelated words", layers, vectors.unrelated_cosines.tolist(), "dash"))
+
+    full_height = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line_width": 0, "layer": "below"}
+    bands = []
+    for layer, weight in enumerate(weights):
+        if weight:
+            shade = faded(NEUTRAL, round(0.2 * weight / weights.max(), 3))
+            bands.append({"x0": layer - 0.5, "x1": layer + 0.5, "fillcolor": shade, **full_height})
+    xaxis = _LAYER_AXIS | {
+        "dtick": 1 + len(layers) // 20,
+        "range": [-0.5, len(layers) - 0.5],
         "title": "Layer (shaded: in the mix)",
     }
-    return finish(figure, 300, shapes=shapes, xaxis=xaxis, yaxis={"title": "Raw cosine", "fixedrange": True})
+    return finish(figure, 300, shapes=bands, xaxis=xaxis, yaxis={"title": "Raw cosine", "fixedrange": True})
 
 
-def probe_figure(probes: Results, task: str) -> go.Figure:
-    found = probes[task]
-    layers = list(range(len(found["mix"])))
-    dotted = {"most frequent": [found["baseline"]] * len(layers), "shuffled labels": found["shuffled"]}
-    figure = _lines(layers, {"probe": found["accuracy"]}, dotted)
-    figure.data[0].line.color = CATEGORIES[list(TASKS).index(task)]
-    return finish(
-        figure, 300, xaxis=_LAYER, yaxis={"title": f"{TASKS[task]}: accuracy", "tickformat": ".0%", "fixedrange": True}
-    )
-
-
-def mixes_figure(probes: Results) -> go.Figure:
+def probe_figure(probes: Probes, task: str) -> go.Figure:
+    probe = by_task(probes)[task]
+    layers = list(range(len(probe.accuracy)))
     figure = go.Figure()
-    for (task, title), colour in zip(TASKS.items(), CATEGORIES, strict=False):
-        figure.add_bar(y=probes[task]["mix"], name=title.lower(), marker_color=colour, hovertemplate="%{y:.2f}")
-    return finish(figure, 300, xaxis=_LAYER, yaxis={"title": "Weight in the learnt mix", "fixedrange": True})
+    figure.add_trace(_line("probe", layers, probe.accuracy, _TASK_COLOURS[task]))
+    figure.add_trace(_reference_line("most frequent", layers, [probe.baseline] * len(layers), "dash"))
+    figure.add_trace(_reference_line("shuffled labels", layers, probe.shuffled, "dot"))
+    yaxis = {"title": f"{TASK_TITLES[task]}: accuracy", "tickformat": ".0%", "fixedrange": True}
+    return finish(figure, 300, xaxis=_LAYER_AXIS, yaxis=yaxis)
 
 
-def transformed_figure(probes: Results) -> go.Figure:
+def mixes_figure(probes: Probes) -> go.Figure:
     figure = go.Figure()
-    names = [f"{guide_title(found['guide'])}, {found['recipe']}" for found in probes["transformed"]]
+    for task, probe in by_task(probes).items():
+        name = TASK_TITLES[task].lower()
+        figure.add_bar(y=probe.mix, name=name, marker_color=_TASK_COLOURS[task], hovertemplate="%{y:.2f}")
+    return finish(figure, 300, xaxis=_LAYER_AXIS, yaxis={"title": "Weight in the learnt mix", "fixedrange": True})
+
+
+def sense_gains_figure(probes: Probes) -> go.Figure:
+    names = [system_title(system) for system in probes.transformed]
+    figure = go.Figure()
     for baseline, shift in (("raw", -0.15), ("before", 0.15)):
-        gains, lows, highs = 100 * np.transpose([found[f"over_{baseline}"] for found in probes["transformed"]])
+        gains = [system.over(baseline) for system in probes.transformed]
+        points = 100 * np.array([gain.value for gain in gains])
+        lows = 100 * np.array([gain.low for gain in gains])
+        highs = 100 * np.array([gain.high for gain in gains])
         colour = SPACE_COLOURS[baseline]
-        look = {"marker": {"color": colour, "size": 8}, "error_x": intervals(gains, lows, highs, colour)}
         figure.add_scatter(
-            x=gains,
+            x=points,
             y=np.arange(len(names)) + shift,
             mode="markers",
             name=f"over {baseline}",
             hovertemplate="%{x:+.1f}",
-            **look,
+            marker={"color": colour, "size": 8},
+            error_x=intervals(points, lows, highs, colour),
         )
     xaxis = {
         "title": "Gain in word-sense accuracy, points",
@@ -96,21 +98,33 @@ def transformed_figure(probes: Results) -> go.Figure:
     return finish(figure, 370, xaxis=xaxis, yaxis=yaxis)
 
 
-def curves_figure(probes: Results) -> go.Figure:
-    labels = probes["curves"]["labels"]
-    ticks = {"tickvals": labels, "ticktext": [f"{count:,}" for count in labels]}
-    xaxis = {"title": "Labelled words", "type": "log", "fixedrange": True, **ticks}
+def curves_figure(curves: LearningCurves) -> go.Figure:
+    figure = go.Figure()
+    for index, (kind, accuracies) in enumerate(curves.accuracy.items()):
+        figure.add_trace(_line(kind, curves.labels, accuracies, CATEGORIES[index]))
+    xaxis = {
+        "title": "Labelled words",
+        "type": "log",
+        "tickvals": curves.labels,
+        "ticktext": [f"{count:,}" for count in curves.labels],
+        "fixedrange": True,
+    }
     yaxis = {"title": "Part of speech: accuracy", "tickformat": ".0%", "fixedrange": True}
-    return finish(_lines(labels, probes["curves"]["accuracy"], {}), 350, xaxis=xaxis, yaxis=yaxis)
+    return finish(figure, 350, xaxis=xaxis, yaxis=yaxis)
 
 
 def elmo_figure() -> go.Figure:
-    look = {"orientation": "h", "marker_color": CATEGORIES[0], "textposition": "outside", "cliponaxis": False}
-    said = [f"{old:g} → {new:g}" for old, new in PUBLISHED.values()]
-    figure = go.Figure(
-        go.Bar(y=list(PUBLISHED), x=[new - old for old, new in PUBLISHED.values()], text=said, hoverinfo="skip", **look)
+    scores = PUBLISHED_SCORES.values()
+    bars = go.Bar(
+        y=list(PUBLISHED_SCORES),
+        x=[task.with_elmo - task.baseline for task in scores],
+        text=[f"{task.baseline:g} → {task.with_elmo:g}" for task in scores],
+        textposition="outside",
+        orientation="h",
+        marker_color=CATEGORIES[0],
+        hoverinfo="skip",
+        cliponaxis=False,
     )
     xaxis = {"title": "Published gain from adding ELMo, points", "fixedrange": True}
-    return finish(
-        figure, 270, margin={"t": 4, "r": 80}, xaxis=xaxis, yaxis={"autorange": "reversed", "fixedrange": True}
-    )
+    yaxis = {"autorange": "reversed", "fixedrange": True}
+    return finish(go.Figure(bars), 270, margin={"t": 4, "r": 80}, xaxis=xaxis, yaxis=yaxis)

@@ -9,103 +9,154 @@ import plotly.graph_objects as go
 from anchorlens.analysis.wording import guide_title
 from anchorlens.bundle.scores import ALPHAS
 from anchorlens.figures.style import BROKEN, CATEGORIES, FIXED, NEUTRAL, SPACE_COLOURS, finish, intervals
-from anchorlens.results.formatting import Entry
-from anchorlens.results.shipped import Results, after
-from anchorlens.results.tables import CONTROLS, TITLES, gain_of, published_gains
+from anchorlens.results.gains import BENCHMARK_TITLES, gain_of, published_gains
+from anchorlens.results.numbers import Number, score_on
+from anchorlens.results.records import Results
+from anchorlens.results.score_tables import CONTROL_TITLES
+from anchorlens.results.systems import after, raw
 
-_FIXED_AXIS = {"fixedrange": True}
-_GAIN_AXIS = {"zeroline": True, "zerolinecolor": NEUTRAL, **_FIXED_AXIS}
-
-
-def _gain_title(measure: str, baseline: str = "before") -> str:
-    return f"Gain over {baseline}" + (", points" if measure == "wic" else "")
+_ALPHA_SHIFT = 0.012  # between guides, so that their intervals do not hide each other
 
 
-def _points(gains: Sequence[Entry | None], along: str, colour: str) -> dict[str, Any]:
-    """A trace's values and error bars along one axis."""
-    values, lows, highs = np.array([(g.value, g.low, g.high) if g else [None] * 3 for g in gains], dtype=float).T
-    said = {"hovertext": [str(gain or "") for gain in gains], "hoverinfo": "text"}
+def guides_forest(results: Results, encoder: str, benchmark: str) -> go.Figure:
+    """Raw vectors and each guide against before, beside the published gains."""
+    guides = results.encoders[encoder].guides
+    their_gains = published_gains(encoder)
+    ours = {"Raw": gain_of(results, raw(encoder), "before", benchmark)}
+    theirs = {}
+    for guide in guides:
+        ours[guide_title(guide)] = gain_of(results, after(encoder, guide), "before", benchmark)
+        if guide in their_gains:
+            theirs[guide_title(guide)] = score_on(benchmark, their_gains[guide][benchmark], signed=True)
+
+    figure = _forest_plot(ours, theirs, benchmark)
+    figure.data[0].marker.color = [SPACE_COLOURS["raw"]] + [SPACE_COLOURS["after"]] * len(guides)
+    return figure.update_layout(
+        title={"text": BENCHMARK_TITLES[benchmark], "font_size": 15, "x": 0.6, "xanchor": "center"},
+        xaxis={"nticks": 4, "tickangle": 0, "title_font_size": 12},
+    )
+
+
+def controls_forest(results: Results, encoder: str, benchmark: str) -> go.Figure:
+    """Without the static guides alone or concatenated, whose far larger differences are in the table."""
+    gains = {}
+    for control, title in CONTROL_TITLES.items():
+        if not control.startswith(("alone", "concatenated")):
+            gains[title] = gain_of(results, f"{encoder}/{control}", "before", benchmark)
+    axis_title = f"{BENCHMARK_TITLES[benchmark]}: {_gain_title(benchmark, 'before').lower()}"
+    return _forest_plot(gains, {}, benchmark).update_layout(xaxis_title=axis_title)
+
+
+def heat_map(results: Results, recipe: str, benchmark: str, baseline: str) -> go.Figure:
+    """Encoder by guide. A star marks a gain whose interval leaves out 0."""
+    guides = _every_guide(results)
+    values = []
+    texts = []
+    hover_texts = []
+    for encoder in results.encoders:
+        gains = [gain_of(results, after(encoder, guide, recipe), baseline, benchmark) for guide in guides]
+        values.append([gain.value if gain else np.nan for gain in gains])
+        texts.append([_starred(gain) for gain in gains])
+        hover_texts.append([str(gain or "") for gain in gains])
+
+    colour_limit = 1.5 * np.nanmax(np.abs(values))  # the darkest cell still carries dark text
+    cells = go.Heatmap(
+        x=[guide_title(guide) for guide in guides],
+        y=list(results.encoders),
+        z=np.array(values),
+        zmin=-colour_limit,
+        zmax=colour_limit,
+        xgap=3,
+        ygap=3,
+        colorscale=[BROKEN, "#F3F4F6", FIXED],
+        showscale=False,
+        hoverongaps=False,
+        hoverinfo="text",
+        hovertext=hover_texts,
+        text=texts,
+        texttemplate="%{text}",
+        textfont={"color": "#14171C", "size": 14},
+    )
+    xaxis = {"title": "Guide", "showgrid": False, "fixedrange": True}
+    yaxis = {"title": "Encoder", "autorange": "reversed", "showgrid": False, "fixedrange": True}
+    return finish(go.Figure(cells), 80 + 50 * len(results.encoders), margin_t=4, xaxis=xaxis, yaxis=yaxis)
+
+
+def alpha_curves(results: Results, encoder: str, recipe: str, benchmark: str, baseline: str) -> go.Figure:
+    figure = go.Figure()
+    for index, guide in enumerate(results.encoders[encoder].guides):
+        gains = [gain_of(results, after(encoder, guide, recipe, alpha), baseline, benchmark) for alpha in ALPHAS]
+        if any(gains):
+            x = np.array(ALPHAS) + _ALPHA_SHIFT * (index - 1)
+            figure.add_scatter(x=x, name=guide_title(guide), **_gain_markers(gains, "y", CATEGORIES[index]))
+    xaxis = {"title": "Alpha", "tickvals": ALPHAS, "fixedrange": True}
+    return finish(figure, 320, xaxis=xaxis, yaxis=_gain_axis(benchmark, baseline))
+
+
+def size_curve(results: Results, benchmark: str, baseline: str) -> go.Figure:
+    tokens = [size.tokens for size in results.sizes]
+    gains = [gain_of(results, after(size.name, "sgns"), baseline, benchmark) for size in results.sizes]
+    figure = go.Figure(go.Scatter(x=tokens, **_gain_markers(gains, "y", CATEGORIES[0])))
+    xaxis = {
+        "title": "Tokens read for anchors",
+        "type": "log",
+        "tickvals": tokens,
+        "ticktext": [f"{count:,}" for count in tokens],
+        "fixedrange": True,
+    }
+    return finish(figure, 320, xaxis=xaxis, yaxis=_gain_axis(benchmark, baseline))
+
+
+def _forest_plot(ours: Mapping[str, Number | None], theirs: Mapping[str, Number], benchmark: str) -> go.Figure:
+    figure = go.Figure()
+    markers = _gain_markers(list(ours.values()), "x", SPACE_COLOURS["after"])
+    figure.add_scatter(y=list(ours), mode="markers", name="ours, with its 95% interval", **markers)
+    figure.add_scatter(
+        x=[gain.value for gain in theirs.values()],
+        y=list(theirs),
+        mode="markers",
+        name="published",
+        marker={"symbol": "diamond-open", "size": 11, "color": NEUTRAL, "line": {"width": 2}},
+        hovertext=[f"published {gain}" for gain in theirs.values()],
+        hoverinfo="text",
+    )
+    yaxis = {"autorange": "reversed", "fixedrange": True}
+    return finish(figure, 110 + 32 * len(ours), showlegend=False, xaxis=_gain_axis(benchmark, "before"), yaxis=yaxis)
+
+
+def _gain_markers(gains: Sequence[Number | None], axis: str, colour: str) -> dict[str, Any]:
+    """A trace's values and error bars along the "x" or "y" axis. A missing gain leaves a gap."""
+    values = np.array([gain.value if gain else None for gain in gains], dtype=float)
+    lows = np.array([gain.low if gain else None for gain in gains], dtype=float)
+    highs = np.array([gain.high if gain else None for gain in gains], dtype=float)
     return {
-        along: values,
-        f"error_{along}": intervals(values, lows, highs, colour),
+        axis: values,
+        f"error_{axis}": intervals(values, lows, highs, colour),
         "marker": {"color": colour, "size": 9},
-        **said,
+        "hovertext": [str(gain or "") for gain in gains],
+        "hoverinfo": "text",
     }
 
 
-def _forest(gains: Mapping[str, Entry | None], theirs: Mapping[str, Entry], measure: str) -> go.Figure:
-    ours = _points(list(gains.values()), "x", SPACE_COLOURS["after"])
-    figure = go.Figure(go.Scatter(y=list(gains), mode="markers", name="ours, with its 95% interval", **ours))
-    diamond = {"symbol": "diamond-open", "size": 11, "color": NEUTRAL, "line": {"width": 2}}
-    hover = {"hovertext": [f"published {entry}" for entry in theirs.values()], "hoverinfo": "text"}
-    figure.add_scatter(
-        x=[e.value for e in theirs.values()], y=list(theirs), mode="markers", marker=diamond, name="published", **hover
-    )
-    xaxis = {"title": _gain_title(measure), "rangemode": "tozero", **_GAIN_AXIS}
-    return finish(figure, 110 + 32 * len(gains), xaxis=xaxis, yaxis={"autorange": "reversed", **_FIXED_AXIS})
+def _gain_title(benchmark: str, baseline: str) -> str:
+    if benchmark == "wic":
+        return f"Gain over {baseline}, points"
+    return f"Gain over {baseline}"
 
 
-def guides_forest(results: Results, encoder: str, measure: str) -> go.Figure:
-    """Raw vectors and each guide against before, beside the published gains."""
-    guides, theirs = results["encoders"][encoder]["shared"], published_gains(encoder)
-    systems = {"Raw": f"{encoder}/raw"} | {guide_title(guide): after(encoder, guide) for guide in guides}
-    figure = _forest(
-        {title: gain_of(results, system, "before", measure) for title, system in systems.items()},
-        {guide_title(g): Entry.of(measure, theirs[g][measure], signed=True) for g in guides if g in theirs},
-        measure,
-    )
-    figure.data[0].marker.color = [SPACE_COLOURS["raw"]] + [SPACE_COLOURS["after"]] * len(guides)
-    title = {"text": TITLES[measure], "font_size": 15, "x": 0.6, "xanchor": "center"}
-    return figure.update_layout(
-        title=title, showlegend=False, xaxis={"nticks": 4, "tickangle": 0, "title_font_size": 12}
-    )
+def _gain_axis(benchmark: str, baseline: str) -> dict[str, Any]:
+    title = _gain_title(benchmark, baseline)
+    return {"title": title, "rangemode": "tozero", "zeroline": True, "zerolinecolor": NEUTRAL, "fixedrange": True}
 
 
-def controls_forest(results: Results, encoder: str, measure: str) -> go.Figure:
-    """Without the static guides alone or concatenated, whose far larger differences are in the table."""
-    kept = {key: title for key, title in CONTROLS.items() if not key.startswith(("alone", "concatenated"))}
-    gains = {title: gain_of(results, f"{encoder}/{key}", "before", measure) for key, title in kept.items()}
-    return _forest(gains, {}, measure).update_layout(
-        showlegend=False, xaxis_title=f"{TITLES[measure]}: {_gain_title(measure).lower()}"
-    )
+def _every_guide(results: Results) -> list[str]:
+    guides = []
+    for setup in results.encoders.values():
+        guides += setup.guides
+    return list(dict.fromkeys(guides))
 
 
-def heat_map(results: Results, recipe: str, measure: str, baseline: str) -> go.Figure:
-    """Encoder by guide. A star marks a gain whose interval leaves out 0."""
-    encoders = list(results["encoders"])
-    guides = list(dict.fromkeys(guide for about in results["encoders"].values() for guide in about["shared"]))
-    gains = [[gain_of(results, after(e, g, recipe), baseline, measure) for g in guides] for e in encoders]
-    values = np.array([[gain.value if gain else np.nan for gain in row] for row in gains])
-    reach = 1.5 * np.nanmax(np.abs(values))  # the darkest cell still carries dark text
-    heat = go.Heatmap(
-        x=list(map(guide_title, guides)), y=encoders, z=values, zmin=-reach, zmax=reach, xgap=3, ygap=3,
-        colorscale=[BROKEN, "#F3F4F6", FIXED], showscale=False, hoverongaps=False, hoverinfo="text",
-        text=[[gain.figure + "*" * gain.clear if gain else "" for gain in row] for row in gains],
-        hovertext=[[str(gain or "") for gain in row] for row in gains],
-        texttemplate="%{text}", textfont={"color": "#14171C", "size": 14},
-    )  # fmt: skip
-    axis = {"showgrid": False, **_FIXED_AXIS}
-    yaxis = {"title": "Encoder", "autorange": "reversed", **axis}
-    return finish(go.Figure(heat), 230, margin_t=4, xaxis={"title": "Guide", **axis}, yaxis=yaxis)
-
-
-def alpha_curves(results: Results, encoder: str, recipe: str, measure: str, baseline: str) -> go.Figure:
-    figure = go.Figure()
-    for place, guide in enumerate(results["encoders"][encoder]["shared"]):
-        gains = [gain_of(results, after(encoder, guide, recipe, alpha), baseline, measure) for alpha in ALPHAS]
-        if any(gains):  # shifted a little, so that the intervals do not hide each other
-            x = np.array(ALPHAS) + 0.012 * (place - 1)
-            figure.add_scatter(x=x, name=guide_title(guide), **_points(gains, "y", CATEGORIES[place]))
-    yaxis = {"title": _gain_title(measure, baseline), "rangemode": "tozero", **_GAIN_AXIS}
-    return finish(figure, 320, xaxis={"title": "Alpha", "tickvals": ALPHAS, **_FIXED_AXIS}, yaxis=yaxis)
-
-
-def size_curve(results: Results, measure: str, baseline: str) -> go.Figure:
-    tokens = [size["tokens"] for size in results["sizes"]]
-    gains = [gain_of(results, after(size["name"], "sgns"), baseline, measure) for size in results["sizes"]]
-    figure = go.Figure(go.Scatter(x=tokens, **_points(gains, "y", CATEGORIES[0])))
-    ticks = {"tickvals": tokens, "ticktext": [f"{count:,}" for count in tokens]}
-    yaxis = {"title": _gain_title(measure, baseline), "rangemode": "tozero", **_GAIN_AXIS}
-    return finish(
-        figure, 320, xaxis={"title": "Tokens read for anchors", "type": "log", **ticks, **_FIXED_AXIS}, yaxis=yaxis
-    )
+def _starred(gain: Number | None) -> str:
+    if gain is None:
+        return ""
+    return f"{gain.value_text}*" if gain.significant else gain.value_text

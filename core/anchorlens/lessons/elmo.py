@@ -1,16 +1,23 @@
 """ELMo, as published by Peters et al. (2018), "Deep contextualized word representations". Nothing here is computed."""
 
+from typing import NamedTuple
+
+
+class TaskScores(NamedTuple):
+    baseline: float
+    with_elmo: float
+
+
 SOURCE = "Peters et al. (2018)"
-# A task's baseline, and the same model with ELMo.
-PUBLISHED = {
-    "Question answering (SQuAD)": (81.1, 85.8),
-    "Entailment (SNLI)": (88.0, 88.7),
-    "Semantic roles": (81.4, 84.6),
-    "Coreference": (67.2, 70.4),
-    "Named entities": (90.15, 92.22),
-    "Sentiment (SST-5)": (51.4, 54.7),
+PUBLISHED_SCORES = {
+    "Question answering (SQuAD)": TaskScores(81.1, 85.8),
+    "Entailment (SNLI)": TaskScores(88.0, 88.7),
+    "Semantic roles": TaskScores(81.4, 84.6),
+    "Coreference": TaskScores(67.2, 70.4),
+    "Named entities": TaskScores(90.15, 92.22),
+    "Sentiment (SST-5)": TaskScores(51.4, 54.7),
 }
-PARTS = {
+SECTIONS = {
     "Two language models": "A **forward** LSTM predicts each word from those before it, and a **backward** LSTM from "
     "those after it. They are trained together on plain text, then frozen. A word's vector at a layer is the two "
     "states side by side. A task learns its own mix of the layers, and takes it beside a static vector.",

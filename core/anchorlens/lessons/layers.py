@@ -4,56 +4,110 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from anchorlens.analysis.examples import examples
 from anchorlens.datasets.starter import starter_usages
 from anchorlens.encoders.service import model_service
-from anchorlens.encoders.spec import EncoderSpec
+from anchorlens.encoders.spec import Embedding, EncoderSpec
 from anchorlens.text.usage import Usage
 from anchorlens.utils.arrays import read_arrays, write_arrays
 from anchorlens.utils.paths import assets_folder
 from anchorlens.utils.vectors import cosine_matrix, paired_cosines
 
 
-def example_pair() -> Sequence[Usage]:
-    return examples()["play"].usages
-
-
-def _unrelated() -> list[Usage]:
-    """Usages of eight different words, which show what a cosine is at each layer with no likeness behind it."""
-    return [labelled.usage for labelled in starter_usages()[30::80]]
-
-
 @dataclass(frozen=True, eq=False)
-class Layered:
+class LayerVectors:
     """Arrays are usages by layers by width, from layer 0 to the encoder's highest."""
 
     pair: np.ndarray
     unrelated: np.ndarray
-    cut: bool = False
+    truncated: bool = False
 
     @property
     def cosines(self) -> np.ndarray:
-        return paired_cosines(*self.pair)
+        first, second = self.pair
+        return paired_cosines(first, second)
 
     @property
-    def floor(self) -> np.ndarray:
-        others = np.triu_indices(len(self.unrelated), 1)
-        return np.array([cosine_matrix(layer)[others].mean() for layer in self.unrelated.swapaxes(0, 1)])
+    def unrelated_cosines(self) -> np.ndarray:
+        """At each layer, the mean cosine between unrelated words."""
+        above_diagonal = np.triu_indices(len(self.unrelated), 1)
+        return np.array([cosine_matrix(layer)[above_diagonal].mean() for layer in self.unrelated.swapaxes(0, 1)])
 
     def mixed(self, weights: np.ndarray, gamma: float) -> np.ndarray:
         """Gamma times the sum of s_l h_l, where s is the weights scaled to sum to 1."""
         return gamma * np.einsum("l,ulw->uw", weights / weights.sum(), self.pair)
 
 
+class _StoredExample(NamedTuple):
+    encoder: EncoderSpec
+    usage_keys: list[str]
+    vectors: LayerVectors
+
+
+def example_pair() -> Sequence[Usage]:
+    return examples()["play"].usages
+
+
 def fitted_weights(spec: EncoderSpec) -> np.ndarray:
-    return np.isin(np.arange(spec.layers[-1] + 1), spec.layers).astype(float)
+    """The mix that a bundle's transforms were fitted on: 1 for each of the encoder's layers, and 0 for the rest."""
+    weights = np.zeros(spec.layers[-1] + 1)
+    weights[list(spec.layers)] = 1
+    return weights
 
 
 def is_fitted(spec: EncoderSpec, weights: np.ndarray, gamma: float) -> bool:
     return gamma == 1 and np.allclose(weights / weights.sum(), fitted_weights(spec) / len(spec.layers))
+
+
+def describe_cosines(vectors: LayerVectors) -> str:
+    cosines = vectors.cosines
+    unrelated = vectors.unrelated_cosines
+    gap = cosines - unrelated
+    return (
+        f"At layer 0, before any context is mixed in, the cosine is {cosines[0]:.2f}. It is lowest at layer "
+        f"{cosines.argmin()} ({cosines.min():.2f}). Unrelated words reach {unrelated.max():.2f} at layer "
+        f"{unrelated.argmax()}, so read the gap between the lines: it goes from {gap[0]:.2f} to {gap[-1]:.2f}."
+    )
+
+
+def encode_layers(spec: EncoderSpec, usages: Sequence[Usage]) -> LayerVectors:
+    pair = _encode_every_layer(spec, tuple(usages))
+    unrelated = _encode_every_layer(spec, _unrelated_usages())
+    truncated = any(embedding.truncated for embedding in pair)
+    return LayerVectors(_by_layer(spec, pair), _by_layer(spec, unrelated), truncated)
+
+
+def stored_layers(spec: EncoderSpec, usages: Sequence[Usage]) -> LayerVectors | None:
+    """The worked example's vectors, which need no model. None for any other pair or encoder."""
+    example = _load_example()
+    if spec == example.encoder and [usage.key for usage in usages] == example.usage_keys:
+        return example.vectors
+    return None
+
+
+def save_example(spec: EncoderSpec) -> None:
+    vectors = encode_layers(spec, example_pair())
+    arrays = {"pair": vectors.pair, "unrelated": vectors.unrelated.astype(np.float16)}
+    notes = {"encoder": spec.to_json(), "usages": [usage.key for usage in example_pair()]}
+    write_arrays(_example_path(), arrays, notes)
+
+
+def _unrelated_usages() -> tuple[Usage, ...]:
+    """Usages of eight different words, which show what a cosine is at each layer with no likeness behind it."""
+    return tuple(labelled.usage for labelled in starter_usages()[30::80])
+
+
+@lru_cache(maxsize=64)
+def _encode_every_layer(spec: EncoderSpec, usages: tuple[Usage, ...]) -> Sequence[Embedding]:
+    return model_service(spec).encode_uncached(usages, layers=range(spec.layers[-1] + 1))
+
+
+def _by_layer(spec: EncoderSpec, embeddings: Sequence[Embedding]) -> np.ndarray:
+    return np.array([embedding.vector.reshape(spec.layers[-1] + 1, -1) for embedding in embeddings])
 
 
 def _example_path() -> Path:
@@ -61,40 +115,7 @@ def _example_path() -> Path:
 
 
 @cache
-def _example() -> tuple[EncoderSpec, list[str], Layered]:
+def _load_example() -> _StoredExample:
     arrays, notes = read_arrays(_example_path())
-    layered = Layered(arrays["pair"], arrays["unrelated"].astype(np.float32))
-    return EncoderSpec.from_json(notes["encoder"]), notes["usages"], layered
-
-
-def stored_layers(spec: EncoderSpec, usages: Sequence[Usage]) -> Layered | None:
-    """The worked example, which needs no model."""
-    stored_spec, keys, layered = _example()
-    return layered if (spec, [usage.key for usage in usages]) == (stored_spec, keys) else None
-
-
-@lru_cache(maxsize=64)
-def _layered(spec: EncoderSpec, usages: tuple[Usage, ...]) -> tuple[np.ndarray, bool]:
-    depth = spec.layers[-1] + 1
-    embeddings = model_service(spec).encode_uncached(usages, layers=range(depth))
-    return np.array([r.vector.reshape(depth, -1) for r in embeddings]), any(r.truncated for r in embeddings)
-
-
-def encode_layers(spec: EncoderSpec, usages: Sequence[Usage]) -> Layered:
-    pair, cut = _layered(spec, tuple(usages))
-    return Layered(pair, _layered(spec, tuple(_unrelated()))[0], cut)
-
-
-def save_example(spec: EncoderSpec) -> None:
-    layered = encode_layers(spec, example_pair())
-    notes = {"encoder": spec.to_json(), "usages": [usage.key for usage in example_pair()]}
-    write_arrays(_example_path(), {"pair": layered.pair, "unrelated": layered.unrelated.astype(np.float16)}, notes)
-
-
-def layers_notice(layered: Layered) -> str:
-    cosines, lead = layered.cosines, layered.cosines - layered.floor
-    return (
-        f"At layer 0, before any context is mixed in, the cosine is {cosines[0]:.2f}. It is lowest at layer "
-        f"{cosines.argmin()} ({cosines.min():.2f}). Unrelated words reach {layered.floor.max():.2f} at layer "
-        f"{layered.floor.argmax()}, so read the gap between the lines: it goes from {lead[0]:.2f} to {lead[-1]:.2f}."
-    )
+    vectors = LayerVectors(arrays["pair"], arrays["unrelated"].astype(np.float32))
+    return _StoredExample(EncoderSpec.from_json(notes["encoder"]), notes["usages"], vectors)

@@ -1,1 +1,1 @@
-"""The study behind the Results page: the paper's tables, its controls and claims, and the search for a recipe."""
+"""Reads the shipped figures, and turns them into the tables and sentences of the Results and Layers pages."""

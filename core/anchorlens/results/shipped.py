@@ -1,72 +1,48 @@
-"""The study's figures as they are shipped, and the names of its systems."""
+"""The files of figures that ship with the app. `make results` writes them."""
 
 import json
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Generic
 
-import numpy as np
+import msgspec
 
-from anchorlens.bundle.scores import system_key
-from anchorlens.utils.arrays import read_arrays, write_arrays
-from anchorlens.utils.manifests import ManifestFormat
+from anchorlens.results.records import LayerTrials, Probes, Results, Search
+from anchorlens.utils.manifests import ManifestFormat, Record
 from anchorlens.utils.paths import assets_folder
 
-FIGURES_FORMAT = ManifestFormat("figures", 1, dict, indent=None)
-BASE, LARGE = "roberta-base", ("roberta-large", "bert-large-cased")
-MAIN = LARGE[0]  # the paper ran its own controls with it
-STATIC = ("sgns", "glove", "fasttext")
-CONTEXTUAL = {"roberta-large": "bert", "bert-large-cased": "roberta"}
-
-Results = dict[str, Any]
+STORED_DIGITS = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Measured:
-    """One encoder's controls: each one's cosines by dataset, with NaN for a pair that it cannot score."""
+class FiguresFile(Generic[Record]):
+    def __init__(self, name: str, record_type: type[Record]) -> None:
+        self.name = name
+        self._format = ManifestFormat("figures", 1, record_type, indent=None)
 
-    systems: dict[str, dict[str, np.ndarray]]
-    notes: dict[str, Any]
+    @property
+    def path(self) -> Path:
+        return assets_folder() / "figures" / f"{self.name}.json"
 
-    @staticmethod
-    def path(encoder: str) -> Path:
-        return assets_folder() / "figures" / "controls" / f"{encoder}.safetensors"
+    def read(self) -> Record:
+        return self._format.read(self.path)
 
-    def save(self, encoder: str) -> None:
-        arrays = {f"{key}:{d}": c.astype(np.float32) for key, by in self.systems.items() for d, c in by.items()}
-        write_arrays(self.path(encoder), arrays, self.notes | {"order": list(arrays)})
-
-    @classmethod
-    def load(cls, encoder: str) -> "Measured":
-        arrays, notes = read_arrays(cls.path(encoder))
-        systems: dict[str, dict[str, np.ndarray]] = {}
-        for name in notes.pop("order"):
-            key, _, dataset = name.partition(":")
-            systems.setdefault(key, {})[dataset] = arrays[name]
-        return cls(systems, notes)
+    def write(self, record: Record) -> None:
+        text = json.dumps(msgspec.to_builtins(record))
+        rounded = json.loads(text, parse_float=lambda number: round(float(number), STORED_DIGITS))
+        self._format.write(self.path, msgspec.convert(rounded, self._format.record_type))
 
 
-def before(encoder: str, recipe: str = "paper") -> str:
-    return f"{encoder}/{system_key('before', '', recipe, 0)}"
-
-
-def after(encoder: str, guide: str, recipe: str = "paper", alpha: float = 0.5) -> str:
-    return f"{encoder}/{system_key('after', guide, recipe, alpha)}"
-
-
-def figures_path(name: str) -> Path:
-    return assets_folder() / "figures" / f"{name}.json"
-
-
-def save_figures(name: str, figures: Results) -> None:
-    rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 5))
-    FIGURES_FORMAT.write(figures_path(name), rounded)
-    shipped_figures.cache_clear()
+RESULTS_FILE = FiguresFile("results", Results)
+PROBES_FILE = FiguresFile("probes", Probes)
+SEARCH_FILE = FiguresFile("search", Search)
+LAYER_TRIALS_FILE = FiguresFile("layer_trials", LayerTrials)
 
 
 @cache
-def shipped_figures(name: str = "results") -> Results:
-    return {
-        key: value for key, value in FIGURES_FORMAT.read(figures_path(name)).items() if key not in ("format", "version")
-    }
+def shipped_results() -> Results:
+    return RESULTS_FILE.read()
+
+
+@cache
+def shipped_probes() -> Probes:
+    return PROBES_FILE.read()
