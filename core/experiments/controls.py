@@ -39,7 +39,7 @@ def lemma_anchors(pairs: PairSet, run: AnchorRun) -> tuple[np.ndarray, np.ndarra
     first_rows = [row_of.get(pair.lemmas[0], -1) for pair in pairs.pairs]
     second_rows = [row_of.get(pair.lemmas[1], -1) for pair in pairs.pairs]
     rows = np.array([first_rows, second_rows])
-    return (rows >= 0).all(axis=0), run.vectors[rows]
+    return (rows[0] >= 0) & (rows[1] >= 0), run.vectors[rows]
 
 
 def static_vectors(pairs: Sequence[Pair], guide: WordTable, run: AnchorRun) -> np.ndarray:
