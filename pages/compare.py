@@ -8,10 +8,13 @@ from streamlit.navigation.page import StreamlitPage
 from anchorlens.analysis.comparison import PairwiseCosines
 from anchorlens.analysis.examples import examples
 from anchorlens.analysis.neighbours import Neighbourhood
-from anchorlens.analysis.wording import MEANINGS, REFERENCES, standing
-from anchorlens.figures.compare import cosine_range, guides_figure, matrix_figure, spread_figure
+from anchorlens.analysis.wording import MEANINGS, REFERENCES, margin_text, verdict
+from anchorlens.figures.compare import cosine_range, guides_figure, histogram_figure, matrix_figure
 from anchorlens.figures.escape import for_markdown
 from pages.shared import charts, loaders, model, sentences, sidebar, text
+
+METRIC_TITLES = {"raw": "Raw cosine", "before": "Cosine before", "after": "Cosine after"}
+MAX_SUBWORDS = 24
 
 
 def route() -> StreamlitPage:
@@ -23,78 +26,94 @@ def page() -> None:
     st.caption(
         "Type a word in two or more sentences, and see how close its vectors are before and after the transform."
     )
-    system, wic = sidebar.current_system(), loaders.dataset("wic", fetch=False)
-    typed, example = sentences.ask(examples(None if isinstance(wic, str) else wic))
+    system = sidebar.current_system()
+    typed, example = sentences.ask(examples(loaders.dataset_if_present("wic")))
     usages = sentences.choose_usages(typed)
     if not model.can_encode(system, usages):
         return
-    compared = PairwiseCosines(system, usages)
-    for number, embedding in enumerate(compared.embeddings, 1):
+    pairwise = PairwiseCosines(system, usages)
+    _warn_of_cuts(pairwise)
+    if example:
+        st.info(for_markdown(example.notice(pairwise)), icon=":material/lightbulb:")
+    if len(usages) > 2:
+        _show_matrices(pairwise)
+    first, second = _choose_pair(len(usages))
+    cosines = pairwise.cosines(first, second)
+    _show_metrics(pairwise, cosines)
+    _show_histograms(pairwise, cosines)
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        _show_neighbours(pairwise)
+    with right:
+        _show_guides(pairwise, first, second)
+
+
+def _warn_of_cuts(pairwise: PairwiseCosines) -> None:
+    for number, embedding in enumerate(pairwise.embeddings, 1):
         if embedding.truncated:
             st.warning(
                 f"Sentence {number} is longer than the model's window, so it was cut around the word.",
                 icon=":material/content_cut:",
             )
-    if example:
-        st.info(for_markdown(example.notice(compared)), icon=":material/lightbulb:")
-    first, second = _matrices(compared) if len(usages) > 2 else (0, 1)
-    _pair(compared, first, second)
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        _neighbours(compared)
-    with right:
-        st.subheader(
-            "Every guide",
-            anchor=False,
-            help="The same pair under each guide, each against its own threshold.",
-        )
-        figure = guides_figure(compared.under_every_guide(first, second))
-        charts.show(figure, "guides", "The pair's cosine and the threshold under each guide")
 
 
-def _matrices(compared: PairwiseCosines) -> tuple[int, int]:
-    words = [usage.word for usage in compared.usages]
+def _show_matrices(pairwise: PairwiseCosines) -> None:
+    words = [usage.word for usage in pairwise.usages]
     for view, column in zip(("before", "after", "change"), st.columns(3), strict=True):
-        figure = matrix_figure(compared.matrices, words, view)
+        figure = matrix_figure(pairwise.matrices, words, view)
         charts.show(figure, view, f"Cosines between all sentences: {view}", column)
-    pairs = list(combinations(range(len(words)), 2))
+
+
+def _choose_pair(sentence_count: int) -> tuple[int, int]:
+    if sentence_count == 2:
+        return 0, 1
+    pairs = list(combinations(range(sentence_count), 2))
     return st.selectbox(
-        "Look closer at", pairs, format_func=lambda p: f"Sentences {p[0] + 1} and {p[1] + 1}", width=240
+        "Look closer at", pairs, format_func=lambda pair: f"Sentences {pair[0] + 1} and {pair[1] + 1}", width=240
     )
 
 
-def _pair(compared: PairwiseCosines, first: int, second: int) -> None:
-    cosines = compared.cosines(first, second)
-    for (space, cosine), column in zip(cosines.items(), st.columns(3), strict=True):
-        said, margin = standing(cosine, compared.thresholds[space])
+def _show_metrics(pairwise: PairwiseCosines, cosines: dict[str, float]) -> None:
+    for space, column in zip(cosines, st.columns(3), strict=True):
+        cosine = cosines[space]
+        threshold = pairwise.thresholds[space]
         column.metric(
-            f"Cosine {space}" if space != "raw" else "Raw cosine",
+            METRIC_TITLES[space],
             f"{cosine:.3f}",
-            said,
-            "off",
+            delta=f"judged {verdict(cosine, threshold)}",
+            delta_color="off",
             delta_arrow="off",
-            delta_description=margin,
+            delta_description=margin_text(cosine, threshold),
             help=MEANINGS[space],
             border=True,
         )
-    limits = cosine_range(cosines, compared.scores)
+
+
+def _show_histograms(pairwise: PairwiseCosines, cosines: dict[str, float]) -> None:
+    x_range = cosine_range(cosines, pairwise.reference_scores)
     for space, column in zip(("before", "after"), st.columns(2), strict=True):
-        figure = spread_figure(space, cosines[space], compared.scores[space], limits)
+        figure = histogram_figure(space, cosines[space], pairwise.reference_scores[space], x_range)
         charts.show(figure, space, f"The cosine {space}, among same and different pairs", column)
     st.caption(
         f"A bare cosine means little, so each space has its own threshold. Thresholds and bars come from "
-        f"{REFERENCES[compared.system.bundle.reference]}. Where the bars overlap, a verdict is often wrong."
+        f"{REFERENCES[pairwise.system.bundle.reference]}. Where the bars overlap, a verdict is often wrong."
     )
 
 
-def _neighbours(compared: PairwiseCosines) -> None:
+def _show_neighbours(pairwise: PairwiseCosines) -> None:
     st.subheader(
         "Subwords and nearest anchors",
         anchor=False,
         help="A usage's vector is the mean over its subwords; Ġ or ▁ marks a leading space. "
         "Blue anchors are lost in the transform, and orange ones gained.",
     )
-    for usage, embedding in zip(compared.usages, compared.embeddings, strict=True):
-        near = Neighbourhood.of_vector(compared.system, embedding.vector, k=5)
-        subwords = text.chip_row("Subwords", embedding.subwords[:24])
-        st.container(border=True).html(text.usage_html(usage) + subwords + text.neighbourhood_html(near))
+    for usage, embedding in zip(pairwise.usages, pairwise.embeddings, strict=True):
+        neighbourhood = Neighbourhood.of_vector(pairwise.system, embedding.vector, k=5)
+        subwords = text.chip_row("Subwords", embedding.subwords[:MAX_SUBWORDS])
+        st.container(border=True).html(text.usage_html(usage) + subwords + text.neighbourhood_html(neighbourhood))
+
+
+def _show_guides(pairwise: PairwiseCosines, first: int, second: int) -> None:
+    st.subheader("Every guide", anchor=False, help="The same pair under each guide, each against its own threshold.")
+    figure = guides_figure(pairwise.under_every_guide(first, second))
+    charts.show(figure, "guides", "The pair's cosine and the threshold under each guide")

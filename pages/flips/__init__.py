@@ -4,13 +4,17 @@ import numpy as np
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from anchorlens.analysis.facets import Masks, slice_masks
 from anchorlens.analysis.flips import Flips
-from anchorlens.analysis.slices import members
+from anchorlens.analysis.sides import LoadedSide
+from anchorlens.datasets.pairs import PairSet
 from anchorlens.figures.escape import for_markdown
-from pages.flips import listing, notes, overview, slicing, source, systems
-from pages.flips.state import NAMES, PLACE, Scored, Workbench
+from pages.flips import listing, notebook, overview, slicing, source, systems, thresholds
+from pages.flips.state import LIST_POSITION, NAMES, Workbench
+from pages.shared import loaders, visitor
 from pages.shared.view import View
 
+MAX_SPLITS = 50
 HELP = {
     "split": "A part of the dataset. Thresholds are fitted on train, so test gives the fairest accuracy.",
     "slice": "Pairs with something in common. The Slices tab shows where the transform helps.",
@@ -25,42 +29,58 @@ def page() -> None:
     st.title("Which verdicts flip?", anchor=False)
     st.caption("A pair is judged “same” when its cosine reaches the threshold. A flip can fix a verdict, or break one.")
     view = View.open("flips", NAMES)
+    bundles = loaders.readable_bundles(visitor.bundles())
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name, sides = source.choose(view), systems.choose(view)
+        dataset_name = source.choose(view)
+        chosen_sides = systems.choose(view, bundles)
     view.publish()
-    if not (chosen := source.load(name, view, sides["after"][1])):
+    dataset = source.load(dataset_name, view, bundles[chosen_sides["after"].bundle_name])
+    if dataset is None:
         return
-    stored = {bundle: chosen.scores(bundle) for bundle in dict.fromkeys(bundle for _, bundle in sides.values())}
-    scored = {key: Scored(side, bundle, found) for key, (side, bundle) in sides.items() if (found := stored[bundle])}
-    if len(scored) < len(sides):
+    sides = systems.load(chosen_sides, bundles, dataset)
+    if sides is None:
         return
 
-    slices = members(chosen.pairs, scored["after"].bundle.anchors, scored["after"].scores.subword_counts)
+    pairs = dataset.pairs
+    masks = slice_masks(pairs, sides["after"].bundle.anchors, sides["after"].stored.subword_counts)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        in_split, in_slice = _narrow(view, chosen.pairs.split, chosen.pairs.splits, slices)
-        flips = Flips.of(chosen.pairs, systems.judge(view, chosen.pairs, scored)).where(in_split)
-        compared = " → ".join(for_markdown(side.title) for side, _ in sides.values())
-        st.caption(compared + (". **Thresholds are not the fitted ones.**" if systems.dragged(view) else ""))
-    bench = Workbench(view, chosen.title, scored, flips.where(in_slice), notes.current(view))
-    overview.show(bench)
-    tab = view.tabs("Pairs", "Slices", "Notebook")
-    if tab == "Pairs":
-        listing.show(bench)
-    elif tab == "Slices":
-        slicing.show(view, flips, slices)
-    else:
-        notes.overview(bench)
+        in_split = _choose_split(view, pairs)
+        in_slice = _choose_slice(view, pairs, masks)
+        scores = thresholds.choose(view, pairs, sides)
+        _show_comparison(view, sides)
+    flips = Flips.of(pairs, scores).where(in_split)
+    workbench = Workbench(view, dataset.title, sides, flips.where(in_slice), notebook.current(view))
+
+    overview.show(workbench)
+    match view.tabs("Pairs", "Slices", "Notebook"):
+        case "Pairs":
+            listing.show(workbench)
+        case "Slices":
+            slicing.show(view, flips, masks)
+        case "Notebook":
+            notebook.show(workbench)
 
 
-def _narrow(
-    view: View, split: np.ndarray, splits: list[str], slices: dict[str, np.ndarray]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Which pairs are in the chosen split, and which in the chosen slice."""
-    every, name = np.ones(len(split), dtype=bool), "all"
-    if len(splits) > 1:
-        name = view.select(
-            st.selectbox, "Split", "split", dict.fromkeys(["all", *splits[:50]]), PLACE, width=110, help=HELP["split"]
-        )
-    slices = {"all pairs": every} | slices
-    chosen = view.select(st.selectbox, "Slice", "slice", slices, PLACE, width=270, help=HELP["slice"])
-    return every if name == "all" else split == name, slices[chosen]
+def _choose_split(view: View, pairs: PairSet) -> np.ndarray:
+    """Whether each pair is in the chosen split."""
+    split = "all"
+    if len(pairs.splits) > 1:
+        options = dict.fromkeys(["all", *pairs.splits[:MAX_SPLITS]])
+        split = view.select(st.selectbox, "Split", "split", options, LIST_POSITION, width=110, help=HELP["split"])
+    if split == "all":
+        return np.ones(len(pairs.pairs), dtype=bool)
+    return pairs.split == split
+
+
+def _choose_slice(view: View, pairs: PairSet, masks: Masks) -> np.ndarray:
+    """Whether each pair is in the chosen slice."""
+    options = {"all pairs": np.ones(len(pairs.pairs), dtype=bool)} | masks
+    name = view.select(st.selectbox, "Slice", "slice", options, LIST_POSITION, width=270, help=HELP["slice"])
+    return options[name]
+
+
+def _show_comparison(view: View, sides: dict[str, LoadedSide]) -> None:
+    caption = " → ".join(for_markdown(loaded.side.title) for loaded in sides.values())
+    if thresholds.are_dragged(view):
+        caption += ". **Thresholds are not the fitted ones.**"
+    st.caption(caption)

@@ -1,77 +1,90 @@
-"""The figures, the flip table and the chart. The table and the chart each pick pairs, and the later pick holds."""
-
-from itertools import product
+"""The metrics, the flip table and the chart. The table and the chart each select pairs, and the later choice holds."""
 
 import streamlit as st
 
-from anchorlens.analysis.flip_wording import change_summary, headline_figures
-from anchorlens.analysis.flips import Cell, Flips
+from anchorlens.analysis.flip_wording import change_summary, headline_metrics
+from anchorlens.analysis.flips import Flips, FlipTableCell
 from anchorlens.analysis.wording import MEANINGS, label
 from anchorlens.figures.flips import flips_figure
 from anchorlens.figures.style import selected_rows
-from pages.flips.state import PICKED, PLACE, Workbench
+from pages.flips.state import LIST_POSITION, SELECTION, Workbench
 from pages.shared import charts
 from pages.shared.view import View
 
-MEASURES = {
+METRIC_HELP = {
     "binary": "The share of these pairs whose verdict matches their label.",
     "graded": "How well cosines rank these pairs as their ratings do, from −1 to 1.",
     "unlabelled": "The share of these pairs whose cosine reaches the threshold.",
 }
-RAW = f" Raw: {MEANINGS['raw']}"
-MOVES = ((False, True), (True, False), (True, True), (False, False))
-CELLS = {"_".join(map(label, cell)): Cell(*cell) for cell in product((True, False), repeat=3)}
+TABLE_HEADINGS = ("Verdict before → after", "Labelled same", "Labelled different")
+TABLE_ROWS = ((False, True), (True, False), (True, True), (False, False))  # judged same before, and after
 
 
-def show(bench: Workbench) -> None:
-    view, flips = bench.view, bench.flips
+def show(workbench: Workbench) -> None:
+    flips = workbench.flips
     left, right = st.columns([4, 5], gap="large")
     with left:
-        with st.container(horizontal=True):
-            for title, figure in headline_figures(flips).items():
-                st.metric(title, figure, help=MEASURES[flips.pairs.kind] + RAW * title.endswith("raw"))
+        _show_metrics(flips)
         if flips.pairs.kind == "binary":
-            _table(view, flips)
+            _show_table(workbench.view, flips)
         st.markdown(change_summary(flips))
+    with right:
+        _show_chart(workbench.view, flips)
+
+
+def _show_metrics(flips: Flips) -> None:
+    with st.container(horizontal=True):
+        for title, value in headline_metrics(flips).items():
+            explanation = METRIC_HELP[flips.pairs.kind]
+            if title.endswith("raw"):
+                explanation += f" Raw: {MEANINGS['raw']}"
+            st.metric(title, value, help=explanation)
+
+
+def _show_table(view: View, flips: Flips) -> None:
+    with st.container(gap="xsmall", key="flip_table"):
+        for heading, column in zip(TABLE_HEADINGS, st.columns(3, gap="xsmall", wrap=False), strict=True):
+            column.caption(heading, text_alignment="center")
+        for before, after in TABLE_ROWS:
+            verdicts, same, different = st.columns(3, gap="xsmall", vertical_alignment="center", wrap=False)
+            verdicts.text(f"{label(before)} → {label(after)}")
+            with same:
+                _show_cell(view, flips, FlipTableCell(True, before, after))
+            with different:
+                _show_cell(view, flips, FlipTableCell(False, before, after))
+
+
+def _show_cell(view: View, flips: Flips, cell: FlipTableCell) -> None:
+    selected = view.get("cell") == cell.name
+    st.button(
+        f"**{len(flips.in_cell(cell)):,}** {cell.outcome.removeprefix('stayed ')}",
+        key=f"cell_{cell.name}",
+        type="primary" if selected else "secondary",
+        width="stretch",
+        on_click=view.set,
+        kwargs={"clears": f"tab box show why {LIST_POSITION}", "cell": None if selected else cell.name},
+    )
+
+
+def _show_chart(view: View, flips: Flips) -> None:
     key = f"scatter {flips.pairs.name} {view.get('box')} {view.get('pair')}"
     charts.show(
         flips_figure(flips, view.numbers("box", 4)),
         "flips",
         "Each pair before and after",
-        right,
         tools={"modeBarButtonsToRemove": ["lasso2d", "autoScale2d"]},
         key=key,
-        on_select=lambda: _picked(bench, key),
+        on_select=lambda: _on_select(view, flips, key),
         selection_mode=("points", "box"),
     )
 
 
-def _picked(bench: Workbench, key: str) -> None:
+def _on_select(view: View, flips: Flips, key: str) -> None:
+    """A box selects the pairs in it, and a click opens one."""
     selection = st.session_state[key].selection
     if selection.box:
-        edges = (edge for axis in "xy" for edge in sorted(selection.box[-1][axis]))
-        bench.view.set(f"tab {PICKED}", box=",".join(f"{edge:.4f}" for edge in edges))
+        box = selection.box[-1]
+        edges = sorted(box["x"]) + sorted(box["y"])
+        view.set(clears=f"tab {SELECTION}", box=",".join(f"{edge:.4f}" for edge in edges))
     elif rows := selected_rows(selection.points):
-        bench.view.set("tab", pair=bench.flips.pairs.keys[rows[-1]])
-
-
-def _table(view: View, flips: Flips) -> None:
-    with st.container(gap="xsmall", key="flip_table"):
-        titles = ("Verdict before → after", "Labelled same", "Labelled different")
-        for title, column in zip(titles, st.columns(3, gap="xsmall", wrap=False), strict=True):
-            column.caption(title, text_alignment="center")
-        for before, after in MOVES:
-            head, *columns = st.columns(3, gap="xsmall", vertical_alignment="center", wrap=False)
-            head.text(f"{label(before)} → {label(after)}")
-            for gold, column in zip((True, False), columns, strict=True):
-                name = "_".join(map(label, cell := Cell(gold, before, after)))
-                chosen = view.get("cell") == name
-                column.button(
-                    f"**{len(flips.in_cell(cell)):,}** {cell.outcome.removeprefix('stayed ')}",
-                    key=f"cell_{name}",
-                    type="primary" if chosen else "secondary",
-                    width="stretch",
-                    on_click=view.set,
-                    args=(f"tab box show why {PLACE}",),
-                    kwargs={"cell": None if chosen else name},
-                )
+        view.set(clears="tab", pair=flips.pairs.keys[rows[-1]])

@@ -19,14 +19,14 @@ from pages.shared import loaders, text, visitor
 from pages.shared.view import View
 
 TITLES = {name: dataset.title for name, dataset in PAIR_DATASETS.items()} | {"starter": "Starter pairs"}
-STARTER = (
+STARTER_NOTE = (
     "Starter pairs, not WiC: written for Anchorlens and model-labelled. They are much easier than WiC, "
     "and the thresholds are fitted on these same pairs."
 )
 
 
 @dataclass(frozen=True)
-class Source:
+class Dataset:
     title: str
     pairs: PairSet
     upload: Upload | None = None
@@ -35,28 +35,30 @@ class Source:
         """For an upload that is not scored yet, this offers to score it."""
         if self.upload:
             return own.scores(self.upload, bundle)
-        found = bundle.scores(self.pairs.name)
-        if found is None or found.digest != self.pairs.digest:
-            raise AnchorlensError(
-                f"{bundle.name} has no cosines for these pairs. {_how_to_score(bundle, self.pairs.name)}"
-            )
-        return found
+        stored = bundle.scores(self.pairs.name)
+        if stored is None or stored.digest != self.pairs.digest:
+            advice = _how_to_score(bundle, self.pairs.name)
+            raise AnchorlensError(f"{bundle.name} has no cosines for these pairs. {advice}")
+        return stored
 
 
 def _how_to_score(bundle: Bundle, name: str) -> str:
     if name == "starter":
         return "Fit it again."
-    return f"To score it, run{' this on a copy' * bundle.is_shipped}: anchorlens evaluate --bundle FOLDER --save"
+    command = "anchorlens evaluate --bundle FOLDER --save"
+    if bundle.is_shipped:
+        return f"To score it, run this on a copy: {command}"
+    return f"To score it, run: {command}"
 
 
 def choose(view: View) -> str:
     """Draw the choice of pairs, and return its name."""
     titles = TITLES | {name: upload.title for name, upload in kept_uploads(visitor.desk()).items()}
     titles["upload"] = "Upload your own…"
-    return view.select(st.selectbox, "Pairs", "pairs", titles, OF_THE_PAIRS, format_func=titles.__getitem__, width=190)
+    return view.select(st.selectbox, "Pairs", "pairs", titles, OF_THE_PAIRS, format_func=titles.get, width=190)
 
 
-def load(name: str, view: View, bundle: Bundle) -> Source | None:
+def load(name: str, view: View, bundle: Bundle) -> Dataset | None:
     """The chosen pairs or, where a benchmark cannot be had, the starter pairs under their own name."""
     if view.get("pairs") not in ("", name):
         st.info("This link is to a file that is not kept here. Upload it to see the view.", icon=":material/link_off:")
@@ -65,16 +67,18 @@ def load(name: str, view: View, bundle: Bundle) -> Source | None:
         return None
     if upload := kept_uploads(visitor.desk()).get(name):
         own.describe(upload, view, bundle)
-        return Source(upload.title, loaders.pair_file(upload).pairs, upload)
-    if name != "starter" and (pairs := _benchmark(name, bundle)):
-        fitted = " Thresholds are fitted on the train split." if pairs.fit_split else ""
-        st.caption(f"{TITLES[name]} ({PAIR_DATASETS[name].credit}).{fitted}")
-        return Source(TITLES[name], pairs)
-    st.caption(STARTER)
-    return Source(TITLES["starter"], starter_pairs())
+        return Dataset(upload.title, loaders.pair_file(upload).pairs, upload)
+    if name != "starter" and (pairs := _load_benchmark(name, bundle)):
+        caption = f"{TITLES[name]} ({PAIR_DATASETS[name].credit})."
+        if pairs.fit_split:
+            caption += " Thresholds are fitted on the train split."
+        st.caption(caption)
+        return Dataset(TITLES[name], pairs)
+    st.caption(STARTER_NOTE)
+    return Dataset(TITLES["starter"], starter_pairs())
 
 
-def _benchmark(name: str, bundle: Bundle) -> PairSet | None:
+def _load_benchmark(name: str, bundle: Bundle) -> PairSet | None:
     if bundle.scores(name) is None:
         st.info(
             f"This bundle has not been scored on {TITLES[name]}, so the starter pairs are shown. "
@@ -82,18 +86,22 @@ def _benchmark(name: str, bundle: Bundle) -> PairSet | None:
             icon=":material/info:",
         )
         return None
-    found = loaders.dataset(name, fetch=True)
-    if not isinstance(found, str):
-        return found
+    loaded = loaders.dataset(name)
+    if isinstance(loaded, PairSet):
+        return loaded
+    _show_unavailable(name, reason=loaded)
+    return None
+
+
+def _show_unavailable(name: str, reason: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(
-            f"{TITLES[name]} is not available, so the starter pairs are shown. {for_markdown(found)}",
+            f"{TITLES[name]} is not available, so the starter pairs are shown. {for_markdown(reason)}",
             icon=":material/cloud_off:",
         )
         if name == "wic":
             _ask_for_wic()
         st.button("Try again", icon=":material/refresh:", on_click=loaders.forget_datasets)
-    return None
 
 
 def _ask_for_wic() -> None:

@@ -3,27 +3,16 @@
 from dataclasses import dataclass
 
 from anchorlens.analysis.flips import Flips
-from anchorlens.analysis.sides import Side
-from anchorlens.bundle.reading import Bundle
-from anchorlens.bundle.scores import StoredScores
+from anchorlens.analysis.sides import LoadedSide
 from anchorlens.workspace.notebook import Notebook
 from pages.shared.view import View
 
-# Choices in the address, grouped by what makes them stale.
-PLACE = "pair page"
-PICKED = f"cell box {PLACE}"
+# Names in the address, grouped by what makes them stale.
+LIST_POSITION = "pair page"
+SELECTION = f"cell box {LIST_POSITION}"
 THRESHOLDS = "t_before t_after"
-OF_THE_PAIRS = f"split slice show why fit {THRESHOLDS} {PICKED}"
+OF_THE_PAIRS = f"split slice show why fit {THRESHOLDS} {SELECTION}"
 NAMES = f"pairs before after tab q tag sample seed notebook {OF_THE_PAIRS}"
-
-
-@dataclass(frozen=True)
-class Scored:
-    """One side, with its bundle and that bundle's cosines for the chosen pairs."""
-
-    side: Side
-    bundle: Bundle
-    scores: StoredScores
 
 
 @dataclass(frozen=True)
@@ -31,7 +20,7 @@ class Workbench:
     """`flips` are the pairs of the chosen split and slice."""
 
     view: View
-    title: str
-    sides: dict[str, Scored]
+    dataset_title: str
+    sides: dict[str, LoadedSide]
     flips: Flips
     notebook: Notebook

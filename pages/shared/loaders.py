@@ -16,7 +16,7 @@ from anchorlens.bundle.scores import StoredScores
 from anchorlens.datasets.pairfiles.reading import PairFile
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError
-from anchorlens.lessons.analogies import Spaces
+from anchorlens.lessons.analogies import SharedVocabulary
 from anchorlens.lessons.walkthrough import Walkthrough
 from anchorlens.utils.paths import data_folder
 from anchorlens.workspace.hosting import asked_to_share
@@ -29,59 +29,71 @@ FETCH_AGAIN_AFTER = "10m"
 KEPT_FILES = 16 if asked_to_share() else 4  # guests' files are many, and small
 
 
-def _written(path: Path) -> int:
+def _modified_at(path: Path) -> int:
     """Changes when a file is made again in place."""
     return path.stat().st_mtime_ns if path.exists() else 0
 
 
-def _edition(folder: Path) -> int:
+def _version(folder: Path) -> int:
     """Changes when a bundle is built again, or scored."""
-    return _written(folder / MANIFEST) + _written(folder / "scores")
+    return _modified_at(folder / MANIFEST) + _modified_at(folder / "scores")
 
 
 def bundle(folder: Path) -> Bundle:
-    return _bundle(str(folder), _edition(folder))
+    return _bundle(str(folder), _version(folder))
 
 
 def readable_bundles(folders: Mapping[str, Path]) -> dict[str, Bundle]:
     """A damaged one is left out here. It gets its message when it is chosen in the sidebar."""
-    found = {}
+    readable = {}
     for name, folder in folders.items():
         with suppress(AnchorlensError):
-            found[name] = bundle(folder)
-    return found
+            readable[name] = bundle(folder)
+    return readable
 
 
 def system(folder: Path, guide: str, recipe: str, alpha: float) -> System:
-    return _system(str(folder), _edition(folder), guide, recipe, alpha)
+    return _system(str(folder), _version(folder), guide, recipe, alpha)
 
 
 @st.cache_resource(max_entries=16, show_spinner=False)
-def _bundle(folder: str, written: int) -> Bundle:
+def _bundle(folder: str, version: int) -> Bundle:
     return Bundle(Path(folder))
 
 
 @st.cache_resource(max_entries=128, show_spinner=False)
-def _system(folder: str, written: int, guide: str, recipe: str, alpha: float) -> System:
-    return System(_bundle(folder, written), guide, recipe, alpha)
+def _system(folder: str, version: int, guide: str, recipe: str, alpha: float) -> System:
+    return System(_bundle(folder, version), guide, recipe, alpha)
 
 
 walkthrough = lru_cache(maxsize=12)(Walkthrough)
-word_spaces = lru_cache(maxsize=2)(Spaces)
+shared_vocabulary = lru_cache(maxsize=2)(SharedVocabulary)
 
 
-def dataset(name: str, fetch: bool) -> PairSet | str:
+def dataset(name: str) -> PairSet | str:
     """A benchmark's pairs, or why they cannot be had. A failure is remembered, so that no click waits for it twice."""
-    if name == "wic" and "uploaded_wic" in st.session_state:
+    if _is_uploaded(name):
         return st.session_state.uploaded_wic
     if PAIR_DATASETS[name].present:
-        return _present(name, str(data_folder()))
-    return _fetched(name, str(data_folder())) if fetch else "It has not been fetched."
+        return _load_present(name, str(data_folder()))
+    return _fetch(name, str(data_folder()))
+
+
+def dataset_if_present(name: str) -> PairSet | None:
+    """A benchmark's pairs, if they can be had without a download."""
+    if not _is_uploaded(name) and not PAIR_DATASETS[name].present:
+        return None
+    pairs = dataset(name)
+    return pairs if isinstance(pairs, PairSet) else None
+
+
+def _is_uploaded(name: str) -> bool:
+    return name == "wic" and "uploaded_wic" in st.session_state
 
 
 def forget_datasets() -> None:
-    _present.clear()
-    _fetched.clear()
+    _load_present.clear()
+    _fetch.clear()
 
 
 def _load(name: str) -> PairSet | str:
@@ -92,12 +104,12 @@ def _load(name: str) -> PairSet | str:
 
 
 @st.cache_resource(show_spinner=False)
-def _present(name: str, folder: str) -> PairSet | str:
+def _load_present(name: str, folder: str) -> PairSet | str:
     return _load(name)
 
 
 @st.cache_resource(ttl=FETCH_AGAIN_AFTER, show_spinner="Fetching the dataset…")
-def _fetched(name: str, folder: str) -> PairSet | str:
+def _fetch(name: str, folder: str) -> PairSet | str:
     return _load(name)
 
 
@@ -107,13 +119,15 @@ def pair_file(upload: Upload) -> PairFile:
 
 
 def upload_scores(upload: Upload, bundle: Bundle) -> StoredScores | None:
-    return _upload_scores(upload, bundle, _written(upload.scores_path(bundle)))
+    return _upload_scores(upload, bundle, _modified_at(upload.scores_path(bundle)))
 
 
 @lru_cache(maxsize=KEPT_FILES)
-def _upload_scores(upload: Upload, bundle: Bundle, written: int) -> StoredScores | None:
-    found = upload.scores(bundle)
-    return found if found and found.digest == pair_file(upload).pairs.digest else None
+def _upload_scores(upload: Upload, bundle: Bundle, modified_at: int) -> StoredScores | None:
+    scores = upload.scores(bundle)
+    if scores and scores.digest == pair_file(upload).pairs.digest:
+        return scores
+    return None
 
 
 @lru_cache(maxsize=8)

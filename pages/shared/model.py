@@ -24,26 +24,28 @@ def show_progress(model: ModelService) -> None:
 
 def is_default(system: System) -> bool:
     """Only the first bundle's model loads unasked."""
-    return system.bundle.folder == next(iter(visitor.bundles().values()))
+    first_folder = next(iter(visitor.bundles().values()))
+    return system.bundle.folder == first_folder
 
 
 def is_allowed(bundle: Bundle) -> bool:
     """A guest may use the models that the host chose: by default, the first bundle's."""
     if not visitor.is_guest():
         return True
-    chosen = typing_folders() or list(visitor.bundles().values())[:1]
-    return bundle.encoder in [other.encoder for other in loaders.readable_bundles({str(f): f for f in chosen}).values()]
+    folders = typing_folders() or list(visitor.bundles().values())[:1]
+    allowed = loaders.readable_bundles({str(folder): folder for folder in folders})
+    return any(other.encoder == bundle.encoder for other in allowed.values())
 
 
-def can_encode(system: System, usages: Sequence[Usage], ask: str | None = None) -> bool:
+def can_encode(system: System, usages: Sequence[Usage], button_key: str | None = None) -> bool:
     """Whether the usages can be had at once, from the bundle or the model."""
-    return not system.needs_model(usages) or is_ready(system, ask)
+    return not system.needs_model(usages) or is_ready(system, button_key)
 
 
-def is_ready(system: System, ask: str | None = None) -> bool:
+def is_ready(system: System, button_key: str | None = None) -> bool:
     """Whether the model has loaded. If not, say why; the page runs again when it has.
 
-    With `ask`, a key, a model that nobody has started waits for a button, since it may be a large download.
+    With `button_key`, a model that nobody has started waits for a button, since it may be a large download.
     """
     model = system.model
     if not is_allowed(system.bundle):
@@ -51,8 +53,10 @@ def is_ready(system: System, ask: str | None = None) -> bool:
         return False
     if model.ready:
         return True
-    if ask and not (model.started or is_default(system)):
-        st.button(f"Load {for_markdown(model.spec.model)}", key=ask, on_click=model.start, icon=":material/download:")
+    if button_key and not model.started and not is_default(system):
+        st.button(
+            f"Load {for_markdown(model.spec.model)}", key=button_key, on_click=model.start, icon=":material/download:"
+        )
         return False
     model.start()
     if model.failure:

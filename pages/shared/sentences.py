@@ -10,8 +10,8 @@ from anchorlens.text.targets import read_sentences, shared_words
 from anchorlens.text.usage import Usage
 from pages.shared import text
 
-MOST_SENTENCES = 8
-MOST_CHOICES = 12
+MAX_SENTENCES = 8
+MAX_CHOICES = 12
 HELP = (
     "Put brackets around the word, as in `a Broadway [play]`. Without them, the word that the sentences share "
     r"is found, inflected too. Type `\[` for a real bracket. Press Enter to compare."
@@ -20,67 +20,87 @@ HELP = (
 
 def fill(sentences: Sequence[str]) -> None:
     st.session_state.sentence_count = len(sentences)
-    for place, sentence in enumerate(sentences):
-        st.session_state[f"sentence_{place}"] = sentence
+    for index, sentence in enumerate(sentences):
+        st.session_state[f"sentence_{index}"] = sentence
 
 
-def _current() -> list[str]:
-    return [st.session_state.get(f"sentence_{place}", "") for place in range(st.session_state.sentence_count)]
+def _typed() -> list[str]:
+    return [st.session_state.get(f"sentence_{index}", "") for index in range(st.session_state.sentence_count)]
 
 
-def _remove(place: int) -> None:
-    fill([sentence for other, sentence in enumerate(_current()) if other != place])
+def _add_sentence() -> None:
+    fill([*_typed(), ""])
+
+
+def _remove_sentence(index: int) -> None:
+    typed = _typed()
+    fill(typed[:index] + typed[index + 1 :])
 
 
 def ask(examples: Mapping[str, Example]) -> tuple[list[str], Example | None]:
     """Draw the boxes. Returns what they hold, and the example if it is one."""
     linked = st.query_params.pop("example", "")
-    if linked in examples or "sentence_count" not in st.session_state:
-        fill(examples.get(linked, examples["play"]).typed)
-    shown = next((name for name, example in examples.items() if example.typed == _current()), None)
-    st.session_state.shown_example = shown
+    if linked in examples:
+        fill(examples[linked].typed)
+    elif "sentence_count" not in st.session_state:
+        fill(examples["play"].typed)
+    example_name = _typed_example(examples)
+    st.session_state.shown_example = example_name
 
-    def load_example() -> None:
-        if st.session_state.shown_example in examples:
-            fill(examples[st.session_state.shown_example].typed)
-
+    count = st.session_state.sentence_count
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            "Examples",
-            width="content",
-            help="Written for Anchorlens and model-labelled, except the paper's, which are WiC's.",
-        )
-        st.pills(
-            "Examples", examples, key="shown_example", on_change=load_example, label_visibility="collapsed", wrap=True
-        )
+        _show_examples(examples)
         st.space("stretch")
-        count = st.session_state.sentence_count
         st.button(
             "Add a sentence",
             icon=":material/add:",
             type="tertiary",
-            disabled=count >= MOST_SENTENCES,
-            on_click=lambda: fill([*_current(), ""]),
+            disabled=count >= MAX_SENTENCES,
+            on_click=_add_sentence,
         )
-    for row in range(0, count, 2):
-        for place, column in zip(range(row, count), st.columns(2), strict=False):
+    for first_in_row in range(0, count, 2):
+        for index, column in zip(range(first_in_row, count), st.columns(2), strict=False):
             with column.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
-                st.text_input(
-                    f"Sentence {place + 1}",
-                    key=f"sentence_{place}",
-                    help=HELP if place == 0 else None,
-                    persist_state="session",
-                )
-                if count > 2:
-                    st.button(
-                        ":material/close:",
-                        key=f"remove_{place}",
-                        help=f"Remove sentence {place + 1}",
-                        type="tertiary",
-                        on_click=_remove,
-                        args=(place,),
-                    )
-    return _current(), examples[shown] if shown else None
+                _show_box(index, removable=count > 2)
+    example = examples[example_name] if example_name else None
+    return _typed(), example
+
+
+def _typed_example(examples: Mapping[str, Example]) -> str | None:
+    """The name of the example that the boxes hold."""
+    typed = _typed()
+    for name, example in examples.items():
+        if example.typed == typed:
+            return name
+    return None
+
+
+def _show_examples(examples: Mapping[str, Example]) -> None:
+    def load_example() -> None:
+        if st.session_state.shown_example in examples:
+            fill(examples[st.session_state.shown_example].typed)
+
+    st.caption(
+        "Examples",
+        width="content",
+        help="Written for Anchorlens and model-labelled, except the paper's, which are WiC's.",
+    )
+    st.pills("Examples", examples, key="shown_example", on_change=load_example, label_visibility="collapsed", wrap=True)
+
+
+def _show_box(index: int, removable: bool) -> None:
+    st.text_input(
+        f"Sentence {index + 1}", key=f"sentence_{index}", help=HELP if index == 0 else None, persist_state="session"
+    )
+    if removable:
+        st.button(
+            ":material/close:",
+            key=f"remove_{index}",
+            help=f"Remove sentence {index + 1}",
+            type="tertiary",
+            on_click=_remove_sentence,
+            args=(index,),
+        )
 
 
 def choose_usages(typed: list[str]) -> list[Usage]:
@@ -90,27 +110,27 @@ def choose_usages(typed: list[str]) -> list[Usage]:
     for number, sentence in enumerate(typed, 1):
         text.check_length(sentence, f"Sentence {number}")
     sentences = read_sentences(typed)
-    options = shared_words(sentences)[:MOST_CHOICES]
-    shared = options[_choose("Which shared word?", [for_markdown(option.word) for option in options])]
+    candidates = shared_words(sentences)[:MAX_CHOICES]
+    chosen = _choose("Which shared word?", [for_markdown(candidate.word) for candidate in candidates])
+
     usages = []
-    for number, places in enumerate(shared.occurrences, 1):
-        labels = [_in_context(order, usage) for order, usage in enumerate(places[:MOST_CHOICES], 1)]
-        usages.append(places[_choose(f"Sentence {number} has the word {len(places)} times. Which one?", labels)])
-    if any(isinstance(sentence, str) for sentence in sentences):
-        st.caption(
-            "Comparing "
-            + ", ".join(f"**{for_markdown(usage.word)}**" for usage in usages)
-            + ". Brackets choose another word."
-        )
+    for number, occurrences in enumerate(candidates[chosen].occurrences, 1):
+        labels = [_in_context(order, usage) for order, usage in enumerate(occurrences[:MAX_CHOICES], 1)]
+        question = f"Sentence {number} has the word {len(occurrences)} times. Which one?"
+        usages.append(occurrences[_choose(question, labels)])
+    if any(isinstance(sentence, str) for sentence in sentences):  # some sentence had no brackets
+        words = ", ".join(f"**{for_markdown(usage.word)}**" for usage in usages)
+        st.caption(f"Comparing {words}. Brackets choose another word.")
     return usages
 
 
 def _choose(question: str, labels: list[str]) -> int:
+    """The index of the chosen label. With only one, nothing is asked."""
     if len(labels) == 1:
         return 0
-    return st.radio(question, range(len(labels)), format_func=labels.__getitem__, horizontal=True)
+    return st.radio(question, range(len(labels)), format_func=lambda index: labels[index], horizontal=True)
 
 
 def _in_context(order: int, usage: Usage) -> str:
-    left, word, right = map(for_markdown, text.shortened(usage, 18))
-    return f"({order}) {left} **{word}** {right}"
+    left, word, right = text.shortened(usage, 18)
+    return f"({order}) {for_markdown(left)} **{for_markdown(word)}** {for_markdown(right)}"

@@ -64,28 +64,39 @@ def check_length(typed: str, name: str) -> None:
 
 
 def shortened(usage: Usage, context: int = SHOWN_CONTEXT) -> tuple[str, str, str]:
+    """The usage's parts, with at most `context` characters on each side of the word."""
     left, word, right = usage.parts
-    return (
-        "…" + left[-context:] if len(left) > context else left,
-        word,
-        right[:context] + "…" if len(right) > context else right,
-    )
+    if len(left) > context:
+        left = "…" + left[-context:]
+    if len(right) > context:
+        right = right[:context] + "…"
+    return left, word, right
 
 
 def usage_html(usage: Usage, context: int = SHOWN_CONTEXT) -> str:
-    left, word, right = map(for_html, shortened(usage, context))
-    return f'<p class="al-usage" dir="auto">{left}<mark>{word}</mark>{right}</p>'
+    left, word, right = shortened(usage, context)
+    return f'<p class="al-usage" dir="auto">{for_html(left)}<mark>{for_html(word)}</mark>{for_html(right)}</p>'
 
 
-def chip_row(title: str, words: Sequence[str | Neighbour], marked: Sequence[str] = (), kind: str = "") -> str:
-    """A titled row of words, each with its cosine if it has one. Those in `marked` are drawn as lost or gained."""
-    chips = []
-    for entry in words:
-        word, small = (entry, "") if isinstance(entry, str) else (entry.word, f"<small>{entry.cosine:.2f}</small>")
-        look = f' al-{kind}" title="{kind}' if word in marked else ""
-        chips.append(f'<span class="al-chip{look}">{for_html(word)}{small}</span>')
-    return f'<div class="al-row"><b>{for_html(title)}</b><div>{"".join(chips) or "none"}</div></div>'
+def chip_row(title: str, entries: Sequence[str | Neighbour], marked: Sequence[str] = (), mark: str = "") -> str:
+    """A titled row of words, each with its cosine if it has one. Those in `marked` get the mark "lost" or "gained"."""
+    chips = "".join(_chip(entry, marked, mark) for entry in entries)
+    return f'<div class="al-row"><b>{for_html(title)}</b><div>{chips or "none"}</div></div>'
 
 
-def neighbourhood_html(near: Neighbourhood) -> str:
-    return chip_row("Before", near.before, near.lost, "lost") + chip_row("After", near.after, near.gained, "gained")
+def _chip(entry: str | Neighbour, marked: Sequence[str], mark: str) -> str:
+    if isinstance(entry, Neighbour):
+        word = entry.word
+        content = f"{for_html(word)}<small>{entry.cosine:.2f}</small>"
+    else:
+        word = entry
+        content = for_html(word)
+    if word in marked:
+        return f'<span class="al-chip al-{mark}" title="{mark}">{content}</span>'
+    return f'<span class="al-chip">{content}</span>'
+
+
+def neighbourhood_html(neighbourhood: Neighbourhood) -> str:
+    before = chip_row("Before", neighbourhood.before, marked=neighbourhood.lost, mark="lost")
+    after = chip_row("After", neighbourhood.after, marked=neighbourhood.gained, mark="gained")
+    return before + after

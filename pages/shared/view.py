@@ -22,18 +22,22 @@ class View:
 
     @classmethod
     def open(cls, page: str, names: str) -> "View":
+        """`names` are the page's names in the address, with spaces between them."""
         view = st.session_state.setdefault(f"view of {page}", cls(page, tuple(names.split())))
-        given = {name: st.query_params[name][:MAX_VALUE] for name in view.names if name in st.query_params}
-        if given and view.values == view._published:  # no widget has just changed, so the address rules
-            view.values = given
+        in_address = {name: st.query_params[name][:MAX_VALUE] for name in view.names if name in st.query_params}
+        if in_address and view.values == view._published:  # no widget has just changed, so the address rules
+            view.values = in_address
         view.publish()
         return view
 
     def publish(self) -> None:
-        others = {name: value for name, value in st.query_params.items() if name in self.names}
-        for name in others.keys() - self.values.keys():
-            del st.query_params[name]
-        if changed := {name: value for name, value in self.values.items() if others.get(name) != value}:
+        """Write the choices to the address."""
+        in_address = {name: value for name, value in st.query_params.items() if name in self.names}
+        for name in in_address:
+            if name not in self.values:
+                del st.query_params[name]
+        changed = {name: value for name, value in self.values.items() if in_address.get(name) != value}
+        if changed:
             st.query_params.update(changed)
         self._published = dict(self.values)
 
@@ -41,32 +45,48 @@ class View:
         return self.values.get(name, "")
 
     def choice(self, name: str, options: Iterable[T], default: T) -> T:
-        return next((option for option in options if str(option) == self.values.get(name)), default)
+        for option in options:
+            if str(option) == self.values.get(name):
+                return option
+        return default
 
     def numbers(self, name: str, count: int) -> list[float] | None:
+        """None unless the value is exactly `count` finite numbers, with commas between them."""
         try:
-            found = [float(part) for part in self.get(name).split(",")]
+            numbers = [float(part) for part in self.get(name).split(",")]
         except ValueError:
             return None
-        return found if len(found) == count and all(map(math.isfinite, found)) else None
+        if len(numbers) != count or not all(math.isfinite(number) for number in numbers):
+            return None
+        return numbers
 
     def number(self, name: str, default: float, low: float, high: float) -> float:
-        return min(max((self.numbers(name, 1) or [default])[0], low), high)
+        numbers = self.numbers(name, 1)
+        number = numbers[0] if numbers else default
+        return min(max(number, low), high)
 
     def set(self, clears: str = "", **changes: object) -> None:
         """None, False or "" removes a choice, and so does being named in `clears`."""
-        for name, value in (dict.fromkeys(clears.split()) | changes).items():
+        for name in clears.split():
+            self.values.pop(name, None)
+        for name, value in changes.items():
             if value is None or value is False or value == "":
                 self.values.pop(name, None)
+            elif isinstance(value, float):
+                self.values[name] = f"{value:g}"
             else:
-                self.values[name] = f"{value:g}" if isinstance(value, float) else str(value)[:MAX_VALUE]
+                self.values[name] = str(value)[:MAX_VALUE]
 
     def bound(self, name: str, value: object, clears: str = "") -> dict[str, Any]:
         """The arguments that make a widget show `value`, and write its changes here."""
         key = f"{self.page}_{name}"
         if key not in st.session_state or st.session_state[key] != value:
             st.session_state[key] = value
-        return {"key": key, "on_change": lambda: self.set(clears, **{name: st.session_state[key]})}
+
+        def save() -> None:
+            self.set(clears, **{name: st.session_state[key]})
+
+        return {"key": key, "on_change": save}
 
     def select(self, widget: Any, label: str, name: str, options: Iterable[T], clears: str = "", **more: Any) -> T:
         """Draw a widget that picks one of the options, by default the first."""

@@ -4,17 +4,19 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from anchorlens.analysis.flips import SIDES, Flips
+from anchorlens.analysis.changes import SIDES
+from anchorlens.analysis.flips import Flips
 from anchorlens.analysis.maps import word_focus
 from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.bundle.scores import SpaceScores
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.starter import starter_pairs
-from anchorlens.figures.compare import matrix_figure, spread_figure
+from anchorlens.figures.animation import FRAMES_PER_MOVE
+from anchorlens.figures.compare import histogram_figure, matrix_figure
 from anchorlens.figures.flips import flips_figure
-from anchorlens.figures.labels import spaced_out
-from anchorlens.figures.map import STEPS, map_figure
+from anchorlens.figures.labels import non_overlapping
+from anchorlens.figures.map import map_figure
 
 
 def numbers(packed):
@@ -26,9 +28,9 @@ def system():
     return System(open_bundle("roberta-base"))
 
 
-def test_the_spread_shows_the_cosine_the_threshold_and_all_pairs(system):
+def test_the_histogram_shows_the_cosine_the_threshold_and_all_pairs(system):
     scores = system.scores("starter")["after"]
-    figure = go.Figure(spread_figure("after", 0.123, scores, (0, 1)))
+    figure = go.Figure(histogram_figure("after", 0.123, scores, (0, 1)))
     assert [shape.x0 for shape in figure.layout.shapes] == [scores.threshold, 0.123]
     assert [numbers(bar.y).sum() for bar in figure.data] == pytest.approx([1, -1])
     same = figure.data[0]
@@ -61,10 +63,10 @@ def test_a_crowded_scatter_is_thinned_but_keeps_its_outliers():
 def test_the_animation_stops_at_each_stored_map(system):
     maps = system.bundle.maps("sgns", "paper")
     figure = go.Figure(map_figure(system.bundle.anchors, maps, word_focus(system, maps, "play"), 500, "Frequency"))
-    for frame, view in zip(figure.frames[::STEPS], ("before", "after", "guide"), strict=True):
+    for frame, view in zip(figure.frames[::FRAMES_PER_MOVE], ("before", "after", "guide"), strict=True):
         np.testing.assert_array_equal(numbers(frame.data[0].x), maps.places[view][:500, 0])
 
 
 def test_labels_that_meet_in_any_view_are_dropped():
     places = np.array([[[0.5, 0.5]] * 2, [[0.2, 0.2], [0.51, 0.5]], [[0.2, 0.8]] * 2, [[1.5, 0.5]] * 2])
-    assert spaced_out(["one", "two", "six", "ten"], places, 9) == [0, 2]
+    assert non_overlapping(["one", "two", "six", "ten"], places, 9) == [0, 2]

@@ -11,9 +11,10 @@ from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.starter import starter_usages
 from anchorlens.lessons import layers
-from anchorlens.lessons.analogies import Spaces, answer_verdict
-from anchorlens.lessons.spread import KINDS, ONE, Spread, spread_verdict, spreads
-from anchorlens.lessons.usages import WordUsages, corpus_usages, pasted_usages, starter_word
+from anchorlens.lessons.analogies import SharedVocabulary, answer_summary
+from anchorlens.lessons.spread import KINDS, SINGLE_SENSE, Spread, spread_findings, spreads
+from anchorlens.lessons.usage_sources import corpus_usages, pasted_usages
+from anchorlens.lessons.usages import EncodedUsages, encode_starter_usages
 from anchorlens.lessons.walkthrough import Walkthrough
 from anchorlens.utils.vectors import cosine_matrix, paired_cosines
 
@@ -24,55 +25,59 @@ def system():
 
 
 def test_the_walkthrough_is_the_real_transform(system):
-    walk = Walkthrough(system.bundle, "sgns")
-    np.testing.assert_allclose(cosine_matrix(walk.rotated), cosine_matrix(walk.guide), atol=0.01)
-    expected = anchorlens.load(alpha=0.3).embed(walk.sentences["play"])
-    np.testing.assert_allclose(walk.mapped(walk.usages["play"], 0.3), expected, atol=1e-5)
-    assert abs(walk.figures["unrotated"]) < 0.05 < 0.3 < walk.figures["rotated"]
-    assert [direction.stretch for direction in walk.directions(0)] == pytest.approx([1] * 729, abs=1e-4)
+    walkthrough = Walkthrough(system.bundle, "sgns")
+    np.testing.assert_allclose(cosine_matrix(walkthrough.rotated), cosine_matrix(walkthrough.guide), atol=0.01)
+    expected = anchorlens.load(alpha=0.3).embed(walkthrough.sentences["play"])
+    np.testing.assert_allclose(walkthrough.transformed(walkthrough.usages["play"], 0.3), expected, atol=1e-5)
+    assert abs(walkthrough.measures.unrotated_cosine) < 0.05 < 0.3 < walkthrough.measures.rotated_cosine
+    assert [direction.stretch for direction in walkthrough.directions(0)] == pytest.approx([1] * 729, abs=1e-4)
 
 
 def test_analogies_and_simlex_match_gensim(system):
-    spaces = Spaces(system)
+    vocabulary = SharedVocabulary(system)
     theirs = KeyedVectors(300)
-    theirs.add_vectors(spaces.words, spaces.vectors["guide"])
+    theirs.add_vectors(vocabulary.words, vocabulary.vectors["guide"])
     expected = theirs.most_similar(["king", "woman"], ["man"], topn=5)
-    assert [word for word, _ in spaces.solve("king − man + woman")["guide"]] == [word for word, _ in expected]
+    assert [word for word, _ in vocabulary.solve_analogy("king − man + woman")["guide"]] == [
+        word for word, _ in expected
+    ]
     accuracy, _ = theirs.evaluate_word_analogies(datapath("questions-words.txt"), case_insensitive=False)
-    *kinds, simlex = spaces.scores.values()
-    assert np.average([k[2]["guide"] for k in kinds], weights=[k[0] for k in kinds]) == pytest.approx(
-        accuracy, abs=1e-3
-    )
-    assert simlex[2]["guide"] == pytest.approx(
+    *kinds, simlex = vocabulary.task_results
+    assert np.average(
+        [kind.by_space["guide"] for kind in kinds], weights=[kind.covered for kind in kinds]
+    ) == pytest.approx(accuracy, abs=1e-3)
+    assert simlex.by_space["guide"] == pytest.approx(
         theirs.evaluate_word_pairs(datapath("simlex999.txt"), case_insensitive=False)[1][0], abs=1e-3
     )
     with pytest.raises(AnchorlensError, match="three words"):
-        spaces.solve("king - man")
+        vocabulary.solve_analogy("king - man")
 
 
 def test_a_wrong_answer_is_said():
     found = {"guide": [anchorlens.load().neighbours("king", k=1)[0]._replace(word="prince")]}
-    assert answer_verdict("king - man + woman", found).endswith("but guide gives *prince*.")
+    assert answer_summary("king - man + woman", found).endswith("but guide gives *prince*.")
 
 
 def test_the_spread_matches_scipy(system):
-    words = {x.word: starter_word(system, x.word) for x in starter_usages()[::4]}
+    words = {x.word: encode_starter_usages(system, x.word) for x in starter_usages()[::4]}
     single = [
         pdist(system.into("after", w.vectors), "cosine").mean() for w in words.values() if len(set(w.senses)) == 1
     ]
-    found = spreads(system)[ONE]
+    found = spreads(system)[SINGLE_SENSE]
     assert (found.after, found.words) == (pytest.approx(np.mean(single), abs=1e-5), len(single))
 
 
 @pytest.mark.parametrize(("change", "phrase"), [(-1, "as the paper says"), (1, "**against**"), (0, "within noise")])
 def test_the_spreads_verdict_follows_the_numbers(change, phrase):
-    assert phrase in spread_verdict(dict.fromkeys(KINDS, Spread(1, 1 + change, change + np.linspace(-0.1, 0.1), 9)))[0]
+    assert phrase in spread_findings(dict.fromkeys(KINDS, Spread(1, 1 + change, change + np.linspace(-0.1, 0.1), 9)))[0]
 
 
 def test_clusters_find_the_senses_of_plant_and_a_flat_word_has_a_map(system):
-    plant = starter_word(system, "plant")
+    plant = encode_starter_usages(system, "plant")
     assert adjusted_rand_score(plant.senses, plant.clusters(system, "before", 3)) > 0.7
-    assert np.isfinite(WordUsages(plant.usages[:3], "aaa", plant.vectors[[0, 0, 0]]).places(system)["after"]).all()
+    assert np.isfinite(
+        EncodedUsages(plant.usages[:3], "aaa", plant.vectors[[0, 0, 0]]).projections(system)["after"]
+    ).all()
 
 
 def test_pasted_lines_and_a_corpus_give_usages(tmp_path):

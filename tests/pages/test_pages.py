@@ -5,6 +5,8 @@ import pytest
 import anchorlens
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.encoders.service import model_service
+from anchorlens.recipes import RECIPES
+from anchorlens.recipes.paper import PaperRecipe
 
 
 @pytest.fixture
@@ -71,6 +73,16 @@ def test_the_sidebar_changes_the_numbers(opened, tiny_bundle):
 @pytest.mark.parametrize("spelling", ["glove", "GloVe"])
 def test_a_link_names_the_guide_either_way(visited, spelling):
     assert visited("compare", guide=spelling).session_state.system.guide == "glove"
+
+
+def test_a_new_recipe_is_described_in_the_sidebar(visited, monkeypatch):
+    class NewRecipe(PaperRecipe):
+        description = "does something new"
+
+    monkeypatch.setitem(RECIPES, "new", NewRecipe())
+    shown = visited("compare").radio("recipe").help
+    assert "**paper** scales vectors to length 1 and centres them." in shown
+    assert shown.endswith("**new** does something new.")
 
 
 def test_an_unknown_word_leaves_the_map_standing(opened):

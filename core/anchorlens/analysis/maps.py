@@ -32,32 +32,41 @@ class Focus:
 
     label: str
     places: dict[str, np.ndarray]
-    near: Neighbourhood
+    neighbourhood: Neighbourhood
     usage: Usage | None = None
 
 
 def word_focus(system: System, maps: Maps, word: str) -> Focus:
     row = system.bundle.anchors.rows[word]
-    return Focus(word, {view: places[row] for view, places in maps.places.items()}, Neighbourhood.of_word(system, word))
+    places = {view: layout[row] for view, layout in maps.places.items()}
+    return Focus(word, places, Neighbourhood.of_word(system, word))
 
 
 def usage_focus(system: System, maps: Maps, usage: Usage, raw: np.ndarray) -> Focus:
     """Place a usage among its nearest anchors. A guide has no usages, so there it follows those of "after"."""
-    near = Neighbourhood.of_vector(system, raw)
-    nearest = {"before": near.before, "after": near.after, "guide": near.after}
-    places = {view: _among(system.bundle.anchors, maps.places[view], nearest[view]) for view in maps.places}
-    return Focus(f"[{usage.word}]", places, near, usage)
+    neighbourhood = Neighbourhood.of_vector(system, raw)
+    places = {}
+    for view, layout in maps.places.items():
+        neighbours = neighbourhood.before if view == "before" else neighbourhood.after
+        places[view] = _place_among(system.bundle.anchors, layout, neighbours)
+    return Focus(f"[{usage.word}]", places, neighbourhood, usage)
 
 
-def _among(anchors: Anchors, places: np.ndarray, nearest: Sequence[Neighbour]) -> np.ndarray:
+def _place_among(anchors: Anchors, layout: np.ndarray, neighbours: Sequence[Neighbour]) -> np.ndarray:
     """The middle of the strongest cluster of neighbours. Their plain mean would often fall between two clusters."""
-    drawn = [n for n in nearest if np.isfinite(places[anchors.rows[n.word]]).all()][:PLACING_NEIGHBOURS]
-    if not drawn:
+    points = layout[[anchors.rows[neighbour.word] for neighbour in neighbours]]
+    cosines = np.array([neighbour.cosine for neighbour in neighbours])
+    on_map = np.flatnonzero(np.isfinite(points).all(axis=1))[:PLACING_NEIGHBOURS]
+    if not len(on_map):
         return np.full(2, np.nan)
-    points = places[[anchors.rows[n.word] for n in drawn]]
-    weights = np.exp(10 * np.array([n.cosine for n in drawn]))
-    support = weights * np.exp(-(((points[:, None] - points) / CLUSTER_WIDTH) ** 2).sum(2))
-    return np.average(points, 0, support[support.sum(1).argmax()])
+    points = points[on_map]
+    closeness = np.exp(10 * cosines[on_map])
+
+    # Row i weighs every neighbour for the cluster around neighbour i.
+    squared_distances = np.square((points[:, None] - points) / CLUSTER_WIDTH).sum(axis=2)
+    weights = closeness * np.exp(-squared_distances)
+    strongest = weights.sum(axis=1).argmax()
+    return np.average(points, axis=0, weights=weights[strongest])
 
 
 def word_table(anchors: Anchors, maps: Maps, rows: Iterable[int]) -> pd.DataFrame:

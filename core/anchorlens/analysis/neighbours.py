@@ -1,6 +1,7 @@
 """Nearest anchors, always in the full space."""
 
 import difflib
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -31,18 +32,23 @@ def find_anchor(anchors: Anchors, typed: str) -> str:
     raise AnchorlensError(f"“{word[:60]}” is not among this bundle's {len(anchors.words):,} anchors.{hint}")
 
 
-def _top(words: list[str], cosines: np.ndarray, k: int, skip: str | None) -> list[Neighbour]:
-    ranked = [Neighbour(words[row], float(cosines[row])) for row in top_k(cosines, k + 1)]
-    return [neighbour for neighbour in ranked if neighbour.word != skip][:k]
+def top_neighbours(words: Sequence[str], cosines: np.ndarray, k: int, skip: Collection[str] = ()) -> list[Neighbour]:
+    """The `k` words with the highest cosines, other than those in `skip`."""
+    neighbours = []
+    for row in top_k(cosines, k + len(skip)):
+        if words[row] not in skip:
+            neighbours.append(Neighbour(words[row], float(cosines[row])))
+    return neighbours[:k]
 
 
-def nearest_to_vector(system: System, raw: np.ndarray, space: str, k: int, skip: str | None = None) -> list[Neighbour]:
-    return _top(system.bundle.anchors.words, system.anchor_cosines(space, raw), k, skip)
+def nearest_to_vector(system: System, raw: np.ndarray, space: str, k: int) -> list[Neighbour]:
+    return top_neighbours(system.bundle.anchors.words, system.anchor_cosines(space, raw), k)
 
 
 def nearest_to_word(system: System, word: str, space: str, k: int) -> list[Neighbour]:
     anchors = system.bundle.anchors
-    return nearest_to_vector(system, anchors.vectors[anchors.rows[word]], space, k, skip=word)
+    cosines = system.anchor_cosines(space, anchors.vectors[anchors.rows[word]])
+    return top_neighbours(anchors.words, cosines, k, skip=[word])
 
 
 @lru_cache(maxsize=3)
@@ -56,7 +62,8 @@ def nearest_in_guide(system: System, word: str, k: int) -> list[Neighbour]:
     if word not in table.rows:
         return []
     vectors = _prepared_guide(table)
-    return _top(list(table.rows), vectors @ vectors[table.rows[word]], k, word)
+    cosines = vectors @ vectors[table.rows[word]]
+    return top_neighbours(list(table.rows), cosines, k, skip=[word])
 
 
 @dataclass(frozen=True)
@@ -66,20 +73,21 @@ class Neighbourhood:
 
     @classmethod
     def of_word(cls, system: System, word: str, k: int = MAP_NEIGHBOURS) -> "Neighbourhood":
-        return cls(*(nearest_to_word(system, word, space, k) for space in ("before", "after")))
+        return cls(nearest_to_word(system, word, "before", k), nearest_to_word(system, word, "after", k))
 
     @classmethod
     def of_vector(cls, system: System, raw: np.ndarray, k: int = MAP_NEIGHBOURS) -> "Neighbourhood":
-        return cls(*(nearest_to_vector(system, raw, space, k) for space in ("before", "after")))
+        return cls(nearest_to_vector(system, raw, "before", k), nearest_to_vector(system, raw, "after", k))
 
     @property
     def kept(self) -> list[str]:
-        return [n.word for n in self.after if any(n.word == old.word for old in self.before)]
+        old_words = {word for word, _ in self.before}
+        return [word for word, _ in self.after if word in old_words]
 
     @property
     def gained(self) -> list[str]:
-        return [n.word for n in self.after if n.word not in self.kept]
+        return [word for word, _ in self.after if word not in self.kept]
 
     @property
     def lost(self) -> list[str]:
-        return [n.word for n in self.before if n.word not in self.kept]
+        return [word for word, _ in self.before if word not in self.kept]

@@ -1,20 +1,20 @@
 """The two sides of a comparison. Each is one space of one system, in any bundle."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
-from anchorlens.analysis.comparison import Verdict
 from anchorlens.analysis.wording import guide_title
 from anchorlens.bundle.reading import Bundle
-from anchorlens.bundle.scores import ALPHAS, SpaceScores, StoredScores, system_key
+from anchorlens.bundle.scores import ALPHAS, SPACES, SpaceScores, StoredScores, system_key
 
 
 @dataclass(frozen=True)
 class Side:
-    """`bundle` is the name that the app offers it under."""
+    """`bundle_name` is the name that the app offers the bundle under."""
 
-    bundle: str
+    bundle_name: str
     space: str
     guide: str
     recipe: str
@@ -25,44 +25,51 @@ class Side:
         return system_key(self.space, self.guide, self.recipe, self.alpha)
 
     def __str__(self) -> str:
-        return f"{self.bundle}/{self.key}"
+        return f"{self.bundle_name}/{self.key}"
 
     @property
     def title(self) -> str:
-        setting = {
-            "raw": "raw",
-            "before": f"{self.recipe}, before",
-            "after": f"{self.recipe}, {guide_title(self.guide)}, alpha {self.alpha:g}",
-        }
-        return f"{self.bundle}: {setting[self.space]}"
+        if self.space == "raw":
+            return f"{self.bundle_name}: raw"
+        if self.space == "before":
+            return f"{self.bundle_name}: {self.recipe}, before"
+        return f"{self.bundle_name}: {self.recipe}, {guide_title(self.guide)}, alpha {self.alpha:g}"
 
 
-def sides_of(name: str, bundle: Bundle) -> list[Side]:
+def sides_of(bundle_name: str, bundle: Bundle) -> list[Side]:
     """Every space that the bundle stores cosines for, once."""
-    every = (
-        Side(name, space, guide, recipe, alpha)
-        for space in ("raw", "before", "after")
-        for guide in bundle.guides
-        for recipe in bundle.recipes(guide)
-        for alpha in ALPHAS
-    )
-    return list({side.key: side for side in every}.values())
+    by_key = {}
+    for space, guide in product(SPACES, bundle.guides):
+        for recipe, alpha in product(bundle.recipes(guide), ALPHAS):
+            side = Side(bundle_name, space, guide, recipe, alpha)
+            by_key[side.key] = side
+    return list(by_key.values())
 
 
-def with_threshold(bundle: Bundle, scores: StoredScores, key: str) -> SpaceScores:
-    """Pairs that fitted no threshold of their own borrow that of the bundle's reference pairs."""
-    found, reference = scores.systems[key], bundle.scores(bundle.reference)
-    if reference and np.isnan(found.threshold):
-        return replace(found, threshold=reference.systems[key].threshold)
-    return found
+@dataclass(frozen=True)
+class LoadedSide:
+    """A side with its bundle, and that bundle's stored cosines for one set of pairs."""
 
+    side: Side
+    bundle: Bundle
+    stored: StoredScores
 
-def other_guides(side: Side, bundle: Bundle, scores: StoredScores) -> dict[str, SpaceScores]:
-    """The side's setting under each of its bundle's guides, by title."""
-    guides = [guide for guide in bundle.guides if side.recipe in bundle.recipes(guide)]
-    keys = {guide_title(guide): replace(side, space="after", guide=guide).key for guide in guides}
-    return {title: with_threshold(bundle, scores, key) for title, key in keys.items()}
+    def scores(self, key: str | None = None) -> SpaceScores:
+        """Of the side itself, or of another space of its bundle.
 
+        Pairs that fitted no threshold of their own borrow that of the bundle's reference pairs.
+        """
+        key = key or self.side.key
+        scores = self.stored.systems[key]
+        reference = self.bundle.scores(self.bundle.reference)
+        if reference and np.isnan(scores.threshold):
+            return replace(scores, threshold=reference.systems[key].threshold)
+        return scores
 
-def judged_row(title: str, space: str, scores: SpaceScores, row: int) -> Verdict:
-    return Verdict(title, space, float(scores.cosines[row]), scores.threshold)
+    def scores_by_guide(self) -> dict[str, SpaceScores]:
+        """After each of the bundle's guides, with the side's recipe and alpha."""
+        by_guide = {}
+        for guide in self.bundle.guides:
+            if self.side.recipe in self.bundle.recipes(guide):
+                by_guide[guide] = self.scores(system_key("after", guide, self.side.recipe, self.side.alpha))
+        return by_guide

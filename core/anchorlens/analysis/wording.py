@@ -28,57 +28,79 @@ def verdict(cosine: float, threshold: float) -> str:
     return label(cosine >= threshold)
 
 
-def standing(cosine: float, threshold: float) -> tuple[str, str]:
-    """The verdict, and how far the cosine is from the threshold."""
+def margin_text(cosine: float, threshold: float) -> str:
     side = "above" if cosine >= threshold else "below"
-    return f"judged {verdict(cosine, threshold)}", f"{abs(cosine - threshold):.3f} {side} its threshold"
+    return f"{abs(cosine - threshold):.3f} {side} its threshold"
 
 
 def moves(before: float, after: float, *, digits: int = 2) -> str:
-    old, new = f"{before:.{digits}f}", f"{after:.{digits}f}"
-    return f"stays at {new}" if old == new else f"{'rises' if after > before else 'falls'} from {old} to {new}"
+    """For example, "rises from 0.45 to 0.70"."""
+    old = f"{before:.{digits}f}"
+    new = f"{after:.{digits}f}"
+    if old == new:
+        return f"stays at {new}"
+    direction = "rises" if after > before else "falls"
+    return f"{direction} from {old} to {new}"
 
 
 def pair_notice(same: bool, cosines: Mapping[str, float], thresholds: Mapping[str, float]) -> str:
     """What the transform did to a pair whose label is known."""
-    was, now = ((cosines[space] >= thresholds[space]) == same for space in ("before", "after"))
-    outcome = {
-        (True, True): "The verdict is right both times",
-        (False, False): "The verdict is wrong both times",
-        (False, True): "The verdict flips from wrong to right",
-        (True, False): "The verdict flips from right to wrong",
-    }[was, now]
-    gain = (cosines["after"] - thresholds["after"] - cosines["before"] + thresholds["before"]) * (1 if same else -1)
-    drift = "hardly moves" if abs(gain) < 0.01 else f"moves {abs(gain):.2f} the {'right' if gain > 0 else 'wrong'} way"
+    margin_before = cosines["before"] - thresholds["before"]
+    margin_after = cosines["after"] - thresholds["after"]
+    gain = margin_after - margin_before if same else margin_before - margin_after
+    was_right = (margin_before >= 0) == same
+    is_right = (margin_after >= 0) == same
     return (
         f"The cosine {moves(cosines['before'], cosines['after'], digits=3)} while the threshold "
-        f"{moves(thresholds['before'], thresholds['after'])}, so against the threshold the pair {drift}. {outcome}."
+        f"{moves(thresholds['before'], thresholds['after'])}, so against the threshold the pair {_gain_text(gain)}. "
+        f"The verdict {_outcome_text(was_right, is_right)}."
     )
+
+
+def _gain_text(gain: float) -> str:
+    if abs(gain) < 0.01:
+        return "hardly moves"
+    way = "right" if gain > 0 else "wrong"
+    return f"moves {abs(gain):.2f} the {way} way"
+
+
+def _outcome_text(was_right: bool, is_right: bool) -> str:
+    old = "right" if was_right else "wrong"
+    new = "right" if is_right else "wrong"
+    if old == new:
+        return f"is {new} both times"
+    return f"flips from {old} to {new}"
 
 
 def group_notice(senses: Sequence[str], matrices: Mapping[str, np.ndarray]) -> str:
     """What the transform did within and between labelled senses."""
-    same = np.equal.outer(np.array(senses), np.array(senses))
-    if same.all():
-        means = (float(matrices[side][np.triu(same, 1)].mean()) for side in ("before", "after"))
-        return f"There is one sense, and the mean cosine within it {moves(*means)}."
-    within, between = (
-        (float(matrices["before"][cells].mean()), float(matrices["after"][cells].mean()))
-        for cells in (np.triu(same, 1), np.triu(~same, 1))
-    )
-    gap = (within[0] - between[0], within[1] - between[1])
+    same_sense = np.equal.outer(np.array(senses), np.array(senses))
+    within_before = _mean_over_pairs(matrices["before"], same_sense)
+    within_after = _mean_over_pairs(matrices["after"], same_sense)
+    if same_sense.all():
+        return f"There is one sense, and the mean cosine within it {moves(within_before, within_after)}."
+    between_before = _mean_over_pairs(matrices["before"], ~same_sense)
+    between_after = _mean_over_pairs(matrices["after"], ~same_sense)
     return (
-        f"The mean cosine within a sense {moves(*within)}, and between senses it {moves(*between)}. "
-        f"The gap, which is what tells senses apart, {moves(*gap)}."
+        f"The mean cosine within a sense {moves(within_before, within_after)}, "
+        f"and between senses it {moves(between_before, between_after)}. "
+        f"The gap, which is what tells senses apart, "
+        f"{moves(within_before - between_before, within_after - between_after)}."
     )
+
+
+def _mean_over_pairs(matrix: np.ndarray, chosen: np.ndarray) -> float:
+    """Each pair counts once, and no usage is paired with itself."""
+    return float(matrix[np.triu(chosen, 1)].mean())
 
 
 def bundle_summary(bundle: Bundle, guide: str) -> list[str]:
-    totals, about = bundle.manifest.totals, bundle.guides[guide]
+    totals = bundle.manifest.totals
+    guide_info = bundle.guides[guide]
     return [
         f"{bundle.encoder.model}, {bundle.encoder.layer_names}.",
         f"Fitted on {totals.words:,} anchors, from {totals.contexts:,} usages in {totals.tokens:,} tokens. "
         f"The {bundle.manifest.kept:,} most frequent are kept for maps and neighbours.",
-        f"{guide_title(guide)} shares {about.shared:,} of the words. {about.terms or ''}",
+        f"{guide_title(guide)} shares {guide_info.shared:,} of the words. {guide_info.terms or ''}",
         "Method: Liu, McCarthy and Korhonen (2020).",
     ]

@@ -5,56 +5,51 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from anchorlens.analysis.flips import OUTCOMES, Flips
+from anchorlens.analysis.changes import OUTCOMES
+from anchorlens.analysis.flips import Flips
 from anchorlens.figures.escape import for_plotly
-from anchorlens.figures.style import BROKEN, FIXED, NEUTRAL, SPACE_COLOURS, faded, finish, tag
+from anchorlens.figures.style import BROKEN, FIXED, NEUTRAL, SPACE_COLOURS, FigureDict, badge, faded, finish
 
-_QUIET = faded(NEUTRAL, 0.3)
-_COLOURS = {"fixed": FIXED, "broken": BROKEN, "gained": FIXED, "lost": BROKEN, "flipped": SPACE_COLOURS["after"]}
-ALL_DRAWN = 1500
-CELLS = 70  # a side
-
-
-def _thinned(rows: np.ndarray, x: np.ndarray, y: np.ndarray, cells: int) -> np.ndarray:
-    """One pair for each cell of a grid. The chart stays light without WebGL, which would not export as vectors."""
-    column, line = (np.rint((v[rows] - np.nanmin(v)) / (np.nanmax(v) - np.nanmin(v) or 1) * cells) for v in (x, y))
-    return rows[np.sort(np.unique(column * (cells + 1) + line, return_index=True)[1])]
+MAX_UNTHINNED_POINTS = 1500
+GRID_SIZE = 70
+_GREY = faded(NEUTRAL, 0.3)
+_HIGHLIGHTS = {"fixed": FIXED, "broken": BROKEN, "gained": FIXED, "lost": BROKEN, "flipped": SPACE_COLOURS["after"]}
+_COLOUR_SCALE = [_HIGHLIGHTS.get(outcome, _GREY) for outcome in OUTCOMES]
 
 
 def flips_figure(flips: Flips, box: Sequence[float] | None = None) -> go.Figure:
-    """Each point's `customdata` is its row in the set of pairs."""
-    graded, (x, y), figure = flips.changes.graded, flips.plane().values(), go.Figure()
-    rows = (flips.labelled() if graded else flips).rows
-    outcomes, digits = flips.changes.outcomes, 1 if graded else 3
-    marked = np.isin(outcomes[rows], [OUTCOMES.index(name) for name in _COLOURS])
-    colours = [_COLOURS.get(name, _QUIET) for name in OUTCOMES]
-    size = 8 if len(rows) < 300 else 5
+    """Each point's `customdata` is its row in the set of pairs. `box` is a selection's left, right, low and high."""
+    graded = flips.changes.graded
+    rows = flips.labelled().rows if graded else flips.rows
+    outcomes = flips.changes.outcomes[rows]
+    highlighted = np.isin(outcomes, [OUTCOMES.index(outcome) for outcome in _HIGHLIGHTS])
+    marker_size = 8 if len(rows) < 300 else 5
+
     # Fixed and broken pairs share a trace. Otherwise one kind would be drawn over the other.
-    for part, cells in ((rows[~marked], CELLS), (rows[marked], CELLS if graded else 2 * CELLS)):
-        part = _thinned(part, x, y, cells) if len(part) > ALL_DRAWN else part
-        figure.add_scatter(
-            x=x[part].astype(np.float32),
-            y=y[part].astype(np.float32),
-            customdata=part.tolist(),
-            text=np.array([for_plotly(flips.pairs.pairs[row].title[:40]) for row in part.tolist()], dtype=object),
-            mode="markers",
-            marker={"color": outcomes[part], "colorscale": colours, "cmin": 0, "cmax": len(colours) - 1, "size": size},
-            showlegend=False,
-            hovertemplate=f"<b>%{{text}}</b><br>%{{x:.{digits}f}} before, %{{y:.{digits}f}} after<extra></extra>",
-        )
-    named = {OUTCOMES[code]: colours[code] for code in np.unique(outcomes[rows[marked]])}
-    for name, colour in (named | ({} if graded else {"not flipped": _QUIET})).items():
-        figure.add_scatter(x=[None], y=[None], mode="markers", marker_color=colour, name=name)
-    shapes, tags = _marks(flips)
+    figure = go.Figure()
+    highlight_grid_size = GRID_SIZE if graded else 2 * GRID_SIZE
+    _add_points(figure, flips, _thinned(flips, rows[~highlighted], GRID_SIZE), marker_size)
+    _add_points(figure, flips, _thinned(flips, rows[highlighted], highlight_grid_size), marker_size)
+    for index in np.unique(outcomes[highlighted]):
+        _add_legend_entry(figure, OUTCOMES[index], _COLOUR_SCALE[index])
+
+    shapes = []
+    annotations = []
+    if not graded:
+        _add_legend_entry(figure, "not flipped", _GREY)
+        shapes = _threshold_lines(flips)
+        annotations = _threshold_badges(flips)
     if box:
-        edges = dict(zip(("x0", "x1", "y0", "y1"), box, strict=True))
-        shapes.append({"type": "rect", "line": {"color": NEUTRAL, "dash": "dot"}, **edges})
+        left, right, low, high = box
+        outline = {"color": NEUTRAL, "dash": "dot"}
+        shapes.append({"type": "rect", "x0": left, "x1": right, "y0": low, "y1": high, "line": outline})
+
     measure = "Rank error, percentile points," if graded else "Cosine"
     return finish(
         figure,
         380,
         shapes=shapes,
-        annotations=tags,
+        annotations=annotations,
         xaxis_title=f"{measure} before",
         yaxis_title=f"{measure} after",
         dragmode="select",
@@ -62,11 +57,66 @@ def flips_figure(flips: Flips, box: Sequence[float] | None = None) -> go.Figure:
     )
 
 
-def _marks(flips: Flips) -> tuple[list[dict], list[dict]]:
-    shapes, tags = [], []
-    for side, along, across in () if flips.changes.graded else (("before", "x", "y"), ("after", "y", "x")):
-        threshold, colour = flips.scores[side].threshold, SPACE_COLOURS[side]
-        ends = {f"{along}0": threshold, f"{along}1": threshold, f"{across}0": 0, f"{across}1": 1}
-        shapes.append({"type": "line", "line": {"dash": "dash", "color": colour}, f"{across}ref": "paper", **ends})
-        tags.append(tag(f"threshold {threshold:.2f}", colour, **{along: threshold, across: 0, f"{across}ref": "paper"}))
-    return shapes, tags
+def _thinned(flips: Flips, rows: np.ndarray, grid_size: int) -> np.ndarray:
+    """Of many pairs, one for each square of a grid. That keeps the chart light without WebGL, which has no SVG."""
+    if len(rows) <= MAX_UNTHINNED_POINTS:
+        return rows
+    coordinates = flips.coordinates()
+    x = _grid_positions(coordinates["before"], grid_size)[rows]
+    y = _grid_positions(coordinates["after"], grid_size)[rows]
+    _, first_in_square = np.unique(x * (grid_size + 1) + y, return_index=True)
+    return rows[np.sort(first_in_square)]
+
+
+def _grid_positions(values: np.ndarray, grid_size: int) -> np.ndarray:
+    low = np.nanmin(values)
+    span = np.nanmax(values) - low or 1
+    return np.rint((values - low) / span * grid_size)
+
+
+def _add_points(figure: go.Figure, flips: Flips, rows: np.ndarray, size: int) -> None:
+    coordinates = flips.coordinates()
+    titles = [for_plotly(flips.pairs.pairs[row].title[:40]) for row in rows.tolist()]
+    digits = 1 if flips.changes.graded else 3
+    figure.add_scatter(
+        x=coordinates["before"][rows].astype(np.float32),
+        y=coordinates["after"][rows].astype(np.float32),
+        customdata=rows.tolist(),
+        text=np.array(titles, dtype=object),
+        mode="markers",
+        marker={
+            "color": flips.changes.outcomes[rows],
+            "colorscale": _COLOUR_SCALE,
+            "cmin": 0,
+            "cmax": len(_COLOUR_SCALE) - 1,
+            "size": size,
+        },
+        showlegend=False,
+        hovertemplate=f"<b>%{{text}}</b><br>%{{x:.{digits}f}} before, %{{y:.{digits}f}} after<extra></extra>",
+    )
+
+
+def _add_legend_entry(figure: go.Figure, name: str, colour: str) -> None:
+    figure.add_scatter(x=[None], y=[None], mode="markers", marker_color=colour, name=name)
+
+
+def _threshold_lines(flips: Flips) -> list[FigureDict]:
+    x = flips.scores["before"].threshold
+    y = flips.scores["after"].threshold
+    return [
+        _dashed_line(SPACE_COLOURS["before"], x0=x, x1=x, y0=0, y1=1, yref="paper"),
+        _dashed_line(SPACE_COLOURS["after"], y0=y, y1=y, x0=0, x1=1, xref="paper"),
+    ]
+
+
+def _dashed_line(colour: str, **position: float | str) -> FigureDict:
+    return {"type": "line", "line": {"dash": "dash", "color": colour}, **position}
+
+
+def _threshold_badges(flips: Flips) -> list[FigureDict]:
+    x = flips.scores["before"].threshold
+    y = flips.scores["after"].threshold
+    return [
+        badge(f"threshold {x:.2f}", SPACE_COLOURS["before"], x=x, y=0, yref="paper"),
+        badge(f"threshold {y:.2f}", SPACE_COLOURS["after"], y=y, x=0, xref="paper"),
+    ]

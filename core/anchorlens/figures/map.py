@@ -1,188 +1,194 @@
 """The map of anchors, animated from before to after to the guide."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 from anchorlens.analysis.maps import Focus
 from anchorlens.bundle.reading import VIEWS, Anchors, Maps
+from anchorlens.figures.animation import FRAMES, frame_slider, nearest_view, places_at, play_button
 from anchorlens.figures.escape import for_plotly
-from anchorlens.figures.labels import spaced_out
+from anchorlens.figures.labels import non_overlapping
 from anchorlens.figures.style import (
     BROKEN,
     NEUTRAL,
     SPACE_COLOURS,
     FigureDict,
-    corner_tag,
-    faded,
-    floats,
-    spec,
-    tag,
-    word_tag,
+    badge,
+    figure_dict,
+    packed_floats,
+    space_badge,
+    word_badge,
 )
 
 COLOURINGS = ("Neighbourhood change", "Frequency")
-STEPS = 8  # frames in each of the two moves
-MOST_LABELS = 20
-_SCALE = ["#99A1AD", "#6FA5A0", "#5F7FD6", "#B03BEB"]
-_RINGS = {"kept": NEUTRAL, "lost": SPACE_COLOURS["before"], "gained": SPACE_COLOURS["after"]}
+MAX_LABELS = 20
+_COLOUR_SCALE = ((0.0, "#99A1AD"), (1 / 3, "#6FA5A0"), (2 / 3, "#5F7FD6"), (1.0, "#B03BEB"))
+
+
+@dataclass(frozen=True, eq=False)
+class _MovingTrace:
+    """`paths` holds each point's place in each view, with shape (points, views, 2)."""
+
+    style: FigureDict
+    paths: np.ndarray
+
+    def at(self, frame: int) -> FigureDict:
+        places = places_at(self.paths, frame)
+        return {"type": "scattergl", "x": packed_floats(places[:, 0]), "y": packed_floats(places[:, 1])}
+
+
+@dataclass(frozen=True, eq=False)
+class _MovingLabels:
+    """The first is the focus's."""
+
+    texts: list[str]
+    paths: np.ndarray
+
+    def at(self, frame: int) -> list[FigureDict]:
+        positions = [_label_position(x, y) for x, y in places_at(self.paths, frame).tolist()]
+        badges = [badge(for_plotly(self.texts[0]), BROKEN, yshift=20, **positions[0])]
+        for text, position in zip(self.texts[1:], positions[1:], strict=True):
+            badges.append(word_badge(text, **position))
+        return [space_badge(nearest_view(frame)), *reversed(badges)]  # the focus is drawn last, on top
+
+    def spaced_out(self, low: np.ndarray, high: np.ndarray) -> "_MovingLabels":
+        """Those that fit in a plot with these corners."""
+        kept = non_overlapping(self.texts, (self.paths - low) / (high - low), MAX_LABELS)
+        return _MovingLabels([self.texts[index] for index in kept], self.paths[kept])
 
 
 def map_figure(
     anchors: Anchors, maps: Maps, focus: Focus, count: int = 5000, colouring: str = COLOURINGS[0], zoom: bool = False
 ) -> FigureDict:
     """Draw the `count` most frequent anchors. Each point's `customdata` is its row among the anchors."""
-    paths = np.stack([maps.places[view] for view in VIEWS], 1)
-    own = np.stack([focus.places[view] for view in VIEWS])[None]
-    rings = {kind: [anchors.rows[word] for word in getattr(focus.near, kind)] for kind in _RINGS}
-    shown, near = np.arange(min(count, len(paths))), [row for rows in rings.values() for row in rows]
-    low, high = _limits(np.concatenate([own, paths[near]]), None if zoom else paths[shown])
+    paths = np.stack([maps.places[view] for view in VIEWS], axis=1)
+    focus_path = np.array([[focus.places[view] for view in VIEWS]])
+    rows = list(range(min(count, len(paths))))
+    kept = [anchors.rows[word] for word in focus.neighbourhood.kept]
+    lost = [anchors.rows[word] for word in focus.neighbourhood.lost]
+    gained = [anchors.rows[word] for word in focus.neighbourhood.gained]
+    neighbours = kept + lost + gained
+
+    traces = [
+        _MovingTrace(_anchor_style(anchors, maps, rows, colouring), paths[rows]),
+        _MovingTrace(_neighbour_style(anchors, kept, "kept", NEUTRAL), paths[kept]),
+        _MovingTrace(_neighbour_style(anchors, lost, "lost", SPACE_COLOURS["before"]), paths[lost]),
+        _MovingTrace(_neighbour_style(anchors, gained, "gained", SPACE_COLOURS["after"]), paths[gained]),
+        _MovingTrace(_focus_style(), focus_path),
+    ]
+    low, high = _corners(np.concatenate([focus_path, paths[neighbours]]), None if zoom else paths[rows])
 
     # Up close the neighbours are named first; from afar, common words serve as landmarks.
-    candidates = [*near, *shown] if zoom else [row for row in shown[len(shown) // 25 :] if len(anchors.words[row]) > 3]
-    texts = [focus.label[:30], *(anchors.words[row] for row in candidates)]
-    label_paths = np.concatenate([own, paths[candidates]])
-    named = list(spaced_out(texts, (label_paths - low) / (high - low), MOST_LABELS))
+    named = neighbours + rows if zoom else _landmarks(anchors, rows)
+    texts = [focus.label[:30]] + [anchors.words[row] for row in named]
+    labels = _MovingLabels(texts, np.concatenate([focus_path, paths[named]])).spaced_out(low, high)
 
-    names = [texts[i] for i in named]
-    moving = [paths[shown], *(paths[rows] for rows in rings.values()), own]
-    frames = [
-        {
-            "name": str(step),
-            "data": [_placed(_at(path, step)) for path in moving],
-            "layout": {
-                "annotations": [corner_tag(VIEWS[round(step / STEPS)]), *_labels(names, _at(label_paths[named], step))]
-            },
-        }
-        for step in range(2 * STEPS + 1)
-    ]
-    styles = [
-        _points(anchors, shown, "anchors") | {"marker": _colours(anchors, maps, shown, colouring), "showlegend": False}
-    ]
-    for kind, rows in rings.items():
-        marker = {"size": 10, "color": _RINGS[kind], "line": {"width": 1.5, "color": "white"}}
-        styles.append(_points(anchors, np.array(rows, dtype=int), kind) | {"marker": marker})
-    star = {"symbol": "star", "size": 16, "color": BROKEN, "line": {"width": 1, "color": "white"}}
-    styles.append({"mode": "markers", "marker": star, "hoverinfo": "skip", "showlegend": False})
-
-    first: dict[str, Any] = frames[0]
-    figure = spec(
-        [style | data for style, data in zip(styles, first["data"], strict=True)],
+    figure = figure_dict(
+        [trace.style | trace.at(0) for trace in traces],
         580,
         margin={"t": 56},
         legend={"title": {"text": "Neighbours"}},
         xaxis=_axis("UMAP 1", low[0], high[0]),
         yaxis=_axis("UMAP 2", low[1], high[1]),
         dragmode="pan",  # Streamlit turns clicks off while the lasso is in hand
-        **first["layout"],
-        **_controls(),
+        annotations=labels.at(0),
+        updatemenus=[play_button()],
+        sliders=[frame_slider()],
     )
-    return figure | {"frames": frames}
+    figure["frames"] = [_frame(traces, labels, frame) for frame in FRAMES]
+    return figure
 
 
-def _axis(title: str, low: float, high: float) -> FigureDict:
-    bare = {"showticklabels": False, "showgrid": False, "zeroline": False}
-    return {"range": [float(low), float(high)], "title": {"text": title, "standoff": 2, "font": {"size": 12}}, **bare}
+def _frame(traces: Sequence[_MovingTrace], labels: _MovingLabels, frame: int) -> FigureDict:
+    return {
+        "name": str(frame),
+        "data": [trace.at(frame) for trace in traces],
+        "layout": {"annotations": labels.at(frame)},
+    }
 
 
-def _placed(places: np.ndarray) -> FigureDict:
-    return {"type": "scattergl", "x": floats(places[:, 0]), "y": floats(places[:, 1])}
+def _landmarks(anchors: Anchors, rows: list[int]) -> list[int]:
+    """The most frequent words and the shortest ones are mostly function words, which say little about a region."""
+    return [row for row in rows[len(rows) // 25 :] if len(anchors.words[row]) > 3]
 
 
-def _at(paths: np.ndarray, step: int) -> np.ndarray:
-    """Places at a frame, eased between views."""
-    view, part = divmod(step, STEPS)
-    if not part:
-        return paths[:, view].astype(np.float32)
-    share = (1 - np.cos(np.pi * part / STEPS)) / 2
-    return ((1 - share) * paths[:, view] + share * paths[:, view + 1]).astype(np.float32)
+def _label_position(x: float, y: float) -> FigureDict:
+    if np.isfinite(x):
+        return {"x": x, "y": y, "visible": True}
+    return {"x": 0, "y": 0, "visible": False}
 
 
-def _limits(focused: np.ndarray, everything: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-    """The plot's corners. They hold the focus, and of all other points leave out only a few far islands."""
+def _corners(focused: np.ndarray, others: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+    """The plot's low and high corner. It holds the focused points, and of the others all but a few far islands."""
     points = focused.reshape(-1, 2)
-    if everything is not None:
-        points = np.concatenate([points, np.nanpercentile(everything.reshape(-1, 2), [0.3, 99.7], axis=0)])
-    low, high = np.nanmin(points, 0), np.nanmax(points, 0)
+    if others is not None:
+        bulk = np.nanpercentile(others.reshape(-1, 2), [0.3, 99.7], axis=0)
+        points = np.concatenate([points, bulk])
+    low = np.nanmin(points, axis=0)
+    high = np.nanmax(points, axis=0)
     margin = 0.04 * (high - low) + 0.1
     return low - margin, high + margin
 
 
-def _labels(texts: list[str], places: np.ndarray) -> list[dict[str, Any]]:
-    labels = []
-    for number, (text, (x, y)) in enumerate(zip(texts, places.tolist(), strict=True)):
-        visible = bool(np.isfinite(x))
-        where = {"x": x if visible else 0, "y": y if visible else 0, "visible": visible}
-        labels.append(word_tag(text, **where) if number else tag(for_plotly(text), BROKEN, yshift=20, **where))
-    return labels[::-1]  # the focus is drawn last, on top
+def _axis(title: str, low: float, high: float) -> FigureDict:
+    return {
+        "title": {"text": title, "standoff": 2, "font": {"size": 12}},
+        "range": [float(low), float(high)],
+        "showticklabels": False,
+        "showgrid": False,
+        "zeroline": False,
+    }
 
 
-@lru_cache(maxsize=4)
-def _hovers(anchors: Anchors) -> list[str]:
-    counted = zip(anchors.words, anchors.counts.tolist(), strict=True)
-    return [f"<b>{for_plotly(word)}</b><br>{count:,} in the corpus" for word, count in counted]
+def _anchor_style(anchors: Anchors, maps: Maps, rows: list[int], colouring: str) -> FigureDict:
+    colour_bar: FigureDict = {"thickness": 10, "len": 0.6}
+    if colouring == "Frequency":
+        values = np.log10(anchors.counts[rows])
+        colour_bar["title"] = {"text": "Corpus count", "side": "right"}
+        colour_bar["tickvals"] = list(range(9))
+        colour_bar["ticktext"] = [f"{10**power:,}" for power in range(9)]
+    else:
+        values = maps.change[rows]
+        colour_bar["title"] = {"text": "New neighbours", "side": "right"}
+        colour_bar["tickformat"] = ".0%"
+    marker = {
+        "size": 4 if len(rows) > 1000 else 7,
+        "opacity": 0.8,
+        "color": packed_floats(values),
+        "cmin": float(values.min()),
+        "cmax": float(max(np.percentile(values, 99), values.min() + 0.1)),
+        "colorscale": _COLOUR_SCALE,
+        "colorbar": colour_bar,
+    }
+    return _word_style(anchors, rows, "anchors", marker) | {"showlegend": False}
 
 
-def _points(anchors: Anchors, rows: np.ndarray, name: str) -> dict[str, Any]:
-    hovers = _hovers(anchors)
+def _neighbour_style(anchors: Anchors, rows: list[int], name: str, colour: str) -> FigureDict:
+    marker = {"size": 10, "color": colour, "line": {"width": 1.5, "color": "white"}}
+    return _word_style(anchors, rows, name, marker)
+
+
+def _focus_style() -> FigureDict:
+    star = {"symbol": "star", "size": 16, "color": BROKEN, "line": {"width": 1, "color": "white"}}
+    return {"mode": "markers", "marker": star, "hoverinfo": "skip", "showlegend": False}
+
+
+def _word_style(anchors: Anchors, rows: list[int], name: str, marker: FigureDict) -> FigureDict:
+    hover_texts = _hover_texts(anchors)
     return {
         "mode": "markers",
         "name": name,
-        "customdata": rows.tolist(),
-        "text": [hovers[row] for row in rows.tolist()],
+        "marker": marker,
+        "customdata": rows,
+        "text": [hover_texts[row] for row in rows],
         "hovertemplate": "%{text}<extra></extra>",
     }
 
 
-def _colours(anchors: Anchors, maps: Maps, rows: np.ndarray, colouring: str) -> dict[str, Any]:
-    if colouring == "Frequency":
-        values, title = np.log10(anchors.counts[rows]), "Corpus count"
-        ticks: FigureDict = {"tickvals": list(range(9)), "ticktext": [f"{10**n:,}" for n in range(9)]}
-    else:
-        values, title, ticks = maps.change[rows], "New neighbours", {"tickformat": ".0%"}
-    return {
-        "size": 4 if len(rows) > 1000 else 7,
-        "opacity": 0.8,
-        "color": floats(values),
-        "cmin": float(values.min()),
-        "cmax": float(max(np.percentile(values, 99), values.min() + 0.1)),
-        "colorscale": [[n / (len(_SCALE) - 1), colour] for n, colour in enumerate(_SCALE)],
-        "colorbar": ticks | {"title": {"text": title, "side": "right"}, "thickness": 10, "len": 0.6},
-    }
-
-
-def _controls() -> dict[str, Any]:
-    def move(frames: list[int], milliseconds: int) -> dict[str, Any]:
-        how = {
-            "mode": "immediate",
-            "frame": {"duration": milliseconds, "redraw": True},
-            "transition": {"duration": 0},
-        }
-        return {"method": "animate", "args": [[str(frame) for frame in frames], how]}
-
-    pause = [STEPS] * STEPS
-    play = {"label": "▶ Play", **move([*range(STEPS), *pause, *range(STEPS, 2 * STEPS + 1)], 90)}
-    stops = [
-        {"label": "" if step % STEPS else VIEWS[step // STEPS].title(), "value": str(step), **move([step], 0)}
-        for step in range(2 * STEPS + 1)
-    ]
-    row = {"y": -0.05, "yanchor": "top", "xanchor": "left", "bordercolor": NEUTRAL}
-    button = {
-        "type": "buttons",
-        "showactive": False,
-        "x": 0,
-        "pad": {"t": 6},
-        "buttons": [play],
-        "bgcolor": faded(NEUTRAL, 0.15),
-    }
-    slider = {
-        "x": 0,
-        "len": 1,
-        "pad": {"l": 90},
-        "steps": stops,
-        "currentvalue": {"visible": False},
-        "ticklen": 0,
-        "minorticklen": 0,
-    }
-    return {"updatemenus": [button | row], "sliders": [slider | row | {"bgcolor": faded(NEUTRAL, 0.5)}]}
+@lru_cache(maxsize=4)
+def _hover_texts(anchors: Anchors) -> list[str]:
+    counted = zip(anchors.words, anchors.counts.tolist(), strict=True)
+    return [f"<b>{for_plotly(word)}</b><br>{count:,} in the corpus" for word, count in counted]

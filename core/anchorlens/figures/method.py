@@ -1,101 +1,207 @@
 """One picture for each step of the method."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import plotly.graph_objects as go
 
 from anchorlens.figures.escape import for_plotly
-from anchorlens.figures.labels import spaced_out
-from anchorlens.figures.style import CATEGORIES, GUIDE, NEUTRAL, SPACE_COLOURS, faded, finish, plane_axes, word_tag
-from anchorlens.lessons.walkthrough import Walkthrough
+from anchorlens.figures.labels import non_overlapping
+from anchorlens.figures.style import (
+    CATEGORIES,
+    GUIDE,
+    NEUTRAL,
+    SPACE_COLOURS,
+    faded,
+    finish,
+    projection_axis,
+    word_badge,
+)
+from anchorlens.lessons.walkthrough import Direction, Walkthrough
 from anchorlens.utils.vectors import principal_axes
 
 HEIGHT = 420
-BEFORE, AFTER = SPACE_COLOURS["before"], SPACE_COLOURS["after"]
-_USAGE_COLOURS = CATEGORIES[:4]
+BEFORE = SPACE_COLOURS["before"]
+AFTER = SPACE_COLOURS["after"]
 
 
-def _dots(
-    figure: go.Figure, places: np.ndarray, name: str, colour: str, hover: Sequence[str], **marker: object
-) -> None:
-    look = {"color": colour, "size": 9} | marker
-    said = {"hovertext": list(map(for_plotly, hover)), "hoverinfo": "text"}
-    figure.add_scatter(x=places[:, 0], y=places[:, 1], mode="markers", marker=look, name=name, **said)
+def step_figure(walkthrough: Walkthrough, step: str, alpha: float) -> go.Figure:
+    match step:
+        case "usages":
+            return _usages(walkthrough)
+        case "anchors":
+            return _anchors(walkthrough)
+        case "guide":
+            return _guide(walkthrough)
+        case "rotate":
+            return _rotate(walkthrough)
+        case "meet":
+            return _meet(walkthrough, alpha)
+        case "fit":
+            return _fit(walkthrough, alpha)
+        case "apply":
+            return _apply(walkthrough, alpha)
+        case "stretch":
+            return _stretch(walkthrough, alpha)
+    raise ValueError(f"There is no step {step!r}.")
 
 
-def _lines(figure: go.Figure, starts: np.ndarray, ends: np.ndarray) -> None:
-    x, y = np.stack([starts, ends, np.full_like(starts, np.nan)], 1).reshape(-1, 2).T
+def _usages(walkthrough: Walkthrough) -> go.Figure:
+    figure = go.Figure()
+    _add_usages(figure, walkthrough, opacity=0.9)
+    return _framed(figure, _usage_extent(walkthrough))
+
+
+def _anchors(walkthrough: Walkthrough) -> go.Figure:
+    anchors = walkthrough.project(walkthrough.anchors)
+    means = _usage_means(walkthrough)
+    figure = go.Figure()
+    _add_usages(figure, walkthrough, opacity=0.45)
+    words = list(walkthrough.usages)
+    _add_dots(figure, means, "their mean", NEUTRAL, words, symbol="circle-open", size=18, line={"width": 3})
+    _add_dots(figure, anchors, "anchor", BEFORE, walkthrough.words)
+    return _framed(figure, _usage_extent(walkthrough), walkthrough.words, anchors)
+
+
+def _guide(walkthrough: Walkthrough) -> go.Figure:
+    places = walkthrough.guide @ principal_axes(walkthrough.guide, 2)
+    figure = go.Figure()
+    _add_dots(figure, places, "guide, in its own plane", GUIDE, walkthrough.words, symbol="diamond")
+    return _framed(figure, places, walkthrough.words, places)
+
+
+def _rotate(walkthrough: Walkthrough) -> go.Figure:
+    anchors = walkthrough.project(walkthrough.anchors)
+    rotated = walkthrough.project(walkthrough.rotated)
+    figure = go.Figure()
+    _add_lines(figure, anchors, rotated)
+    _add_dots(figure, anchors, "anchor", BEFORE, walkthrough.words)
+    _add_dots(figure, rotated, "rotated guide", GUIDE, walkthrough.words, symbol="diamond")
+    return _framed(figure, _word_extent(walkthrough), walkthrough.words, rotated)
+
+
+def _meet(walkthrough: Walkthrough, alpha: float) -> go.Figure:
+    figure = _rotate(walkthrough)
+    _add_targets(figure, walkthrough.project(walkthrough.targets(alpha)), walkthrough.words)
+    return figure
+
+
+def _fit(walkthrough: Walkthrough, alpha: float) -> go.Figure:
+    anchors = walkthrough.project(walkthrough.anchors)
+    targets = walkthrough.project(walkthrough.targets(alpha))
+    transformed = walkthrough.project(walkthrough.transformed(walkthrough.anchors, alpha))
+    figure = go.Figure()
+    _add_lines(figure, anchors, transformed)
+    _add_dots(figure, anchors, "anchor", BEFORE, walkthrough.words)
+    _add_targets(figure, targets, walkthrough.words)
+    _add_dots(figure, transformed, "anchor times M", AFTER, walkthrough.words)
+    return _framed(figure, _word_extent(walkthrough), walkthrough.words, targets)
+
+
+def _apply(walkthrough: Walkthrough, alpha: float) -> go.Figure:
+    usages = np.vstack(list(walkthrough.usages.values()))
+    sentences = list(chain.from_iterable(walkthrough.sentences.values()))
+    before = walkthrough.project(usages)
+    after = walkthrough.project(walkthrough.transformed(usages, alpha))
+    furthest = walkthrough.project(walkthrough.transformed(usages, 1))
+    figure = go.Figure()
+    _add_lines(figure, before, after)
+    _add_dots(figure, before, "usage before", BEFORE, sentences, size=7)
+    _add_dots(figure, after, "usage after", AFTER, sentences, size=7)
+    return _framed(figure, np.vstack([before, furthest]), list(walkthrough.usages), _usage_means(walkthrough))
+
+
+def _stretch(walkthrough: Walkthrough, alpha: float) -> go.Figure:
+    directions = walkthrough.directions(alpha)
+    figure = go.Figure()
     figure.add_scatter(
-        x=x, y=y, mode="lines", line={"color": faded(NEUTRAL, 0.6), "width": 1}, hoverinfo="skip", showlegend=False
+        x=[direction.rank for direction in directions],
+        y=[direction.stretch for direction in directions],
+        mode="markers",
+        marker={"color": AFTER, "size": 6},
+        hovertext=[_direction_text(direction) for direction in directions],
+        hoverinfo="text",
     )
+    figure.add_hline(1, line={"color": BEFORE})
+    longest = max(direction.stretch for direction in walkthrough.directions(1))
+    return finish(
+        figure,
+        HEIGHT,
+        xaxis={
+            "title": "The anchors' directions, strongest first",
+            "type": "log",
+            "tickvals": [1, 3, 10, 30, 100, 300, 1000],
+            "fixedrange": True,
+        },
+        yaxis={"title": "Length after M", "range": [0, 1.1 * max(1, longest)], "fixedrange": True},
+    )
+
+
+def _direction_text(direction: Direction) -> str:
+    ends = f"{for_plotly(direction.positive_end)}<br>against {for_plotly(direction.negative_end)}"
+    return f"{direction.stretch:.2f} times<br>{ends}"
+
+
+def _usage_means(walkthrough: Walkthrough) -> np.ndarray:
+    return np.array([walkthrough.project(rows).mean(axis=0) for rows in walkthrough.usages.values()])
+
+
+def _usage_extent(walkthrough: Walkthrough) -> np.ndarray:
+    return walkthrough.project(np.vstack([*walkthrough.usages.values(), walkthrough.anchors]))
+
+
+def _word_extent(walkthrough: Walkthrough) -> np.ndarray:
+    return walkthrough.project(np.vstack([walkthrough.anchors, walkthrough.rotated, walkthrough.pulled]))
+
+
+def _add_usages(figure: go.Figure, walkthrough: Walkthrough, opacity: float) -> None:
+    for (word, rows), colour in zip(walkthrough.usages.items(), CATEGORIES, strict=False):
+        _add_dots(figure, walkthrough.project(rows), word, colour, walkthrough.sentences[word], opacity=opacity)
+
+
+def _add_targets(figure: go.Figure, targets: np.ndarray, words: Sequence[str]) -> None:
+    _add_dots(figure, targets, "target", AFTER, words, symbol="circle-open", size=11, line={"width": 2})
+
+
+def _add_dots(
+    figure: go.Figure, places: np.ndarray, name: str, colour: str, hover_texts: Sequence[str], **marker: object
+) -> None:
+    figure.add_scatter(
+        x=places[:, 0],
+        y=places[:, 1],
+        name=name,
+        mode="markers",
+        marker={"color": colour, "size": 9} | marker,
+        hovertext=[for_plotly(text) for text in hover_texts],
+        hoverinfo="text",
+    )
+
+
+def _add_lines(figure: go.Figure, starts: np.ndarray, ends: np.ndarray) -> None:
+    gaps = np.full_like(starts, np.nan)  # Plotly breaks a line at NaN
+    points = np.stack([starts, ends, gaps], axis=1).reshape(-1, 2)
+    line = {"color": faded(NEUTRAL, 0.6), "width": 1}
+    figure.add_scatter(x=points[:, 0], y=points[:, 1], mode="lines", line=line, hoverinfo="skip", showlegend=False)
 
 
 def _framed(
-    figure: go.Figure, extent: np.ndarray, words: Sequence[str] = (), at: np.ndarray | None = None
+    figure: go.Figure, extent: np.ndarray, words: Sequence[str] = (), word_places: np.ndarray | None = None
 ) -> go.Figure:
-    """The frame holds `extent` whatever alpha is, so that only the points move."""
-    low, high = extent.min(0), extent.max(0)
-    low, high = low - 0.08 * (high - low), high + 0.1 * (high - low)
-    if at is not None:
-        kept = list(spaced_out(words, ((at - low) / (high - low))[:, None], len(words)))
-        figure.update_layout(annotations=[word_tag(words[i], x=at[i, 0], y=at[i, 1]) for i in kept])
-    return finish(figure, HEIGHT, showlegend=True, **plane_axes((low[0], high[0]), (low[1], high[1])))
-
-
-def step_figure(walk: Walkthrough, step: str, alpha: float) -> go.Figure:
-    if step == "stretch":
-        return _stretch(walk, alpha)
-    if step in ("usages", "anchors", "apply"):
-        return _usages(walk, step, alpha)
-    figure, words = go.Figure(), walk.words
-    if step == "guide":
-        own = walk.guide @ principal_axes(walk.guide, 2)
-        _dots(figure, own, "guide, in its own plane", GUIDE, words, symbol="diamond")
-        return _framed(figure, own, words, own)
-    anchors, rotated, targets = map(walk.flat, (walk.anchors, walk.rotated, walk.targets(alpha)))
-    mapped = walk.flat(walk.mapped(walk.anchors, alpha))
-    _lines(figure, anchors, mapped if step == "fit" else rotated)
-    _dots(figure, anchors, "anchor", BEFORE, words)
-    if step != "fit":
-        _dots(figure, rotated, "rotated guide", GUIDE, words, symbol="diamond")
-    if step != "rotate":
-        _dots(figure, targets, "target", AFTER, words, symbol="circle-open", size=11, line={"width": 2})
-    if step == "fit":
-        _dots(figure, mapped, "anchor times M", AFTER, words)
-    return _framed(
-        figure, np.vstack([anchors, rotated, walk.flat(walk.pulled)]), words, targets if step == "fit" else rotated
+    """The frame holds the points of `extent` whatever alpha is, so that only the dots move."""
+    size = np.ptp(extent, axis=0)
+    low = extent.min(axis=0) - 0.08 * size
+    high = extent.max(axis=0) + 0.1 * size
+    if word_places is not None:
+        in_frame = (word_places - low) / (high - low)
+        badges = []
+        for index in non_overlapping(words, in_frame[:, None], len(words)):
+            badges.append(word_badge(words[index], x=word_places[index, 0], y=word_places[index, 1]))
+        figure.update_layout(annotations=badges)
+    return finish(
+        figure,
+        HEIGHT,
+        showlegend=True,
+        xaxis=projection_axis("First principal direction", low[0], high[0]),
+        yaxis=projection_axis("Second principal direction", low[1], high[1]),
     )
-
-
-def _usages(walk: Walkthrough, step: str, alpha: float) -> go.Figure:
-    figure, places = go.Figure(), {word: walk.flat(rows) for word, rows in walk.usages.items()}
-    extent, means = np.vstack(list(places.values())), np.array([rows.mean(0) for rows in places.values()])
-    if step == "apply":
-        every = np.vstack(list(walk.usages.values()))
-        hover = [text for texts in walk.sentences.values() for text in texts]
-        moved = walk.flat(walk.mapped(every, alpha))
-        _lines(figure, extent, moved)
-        _dots(figure, extent, "usage before", BEFORE, hover, size=7)
-        _dots(figure, moved, "usage after", AFTER, hover, size=7)
-        return _framed(figure, np.vstack([extent, walk.flat(walk.mapped(every, 1))]), list(places), means)
-    for (word, rows), colour in zip(places.items(), _USAGE_COLOURS, strict=True):
-        _dots(figure, rows, word, colour, walk.sentences[word], opacity=0.45 if step == "anchors" else 0.9)
-    anchors = walk.flat(walk.anchors)
-    if step == "usages":
-        return _framed(figure, np.vstack([extent, anchors]))
-    _dots(figure, means, "their mean", NEUTRAL, list(places), symbol="circle-open", size=18, line={"width": 3})
-    _dots(figure, anchors, "anchor", BEFORE, walk.words)
-    return _framed(figure, np.vstack([extent, anchors]), walk.words, anchors)
-
-
-def _stretch(walk: Walkthrough, alpha: float) -> go.Figure:
-    directions = walk.directions(alpha)
-    hover = [f"{d.stretch:.2f} times<br>{for_plotly(d.ends[0])}<br>against {for_plotly(d.ends[1])}" for d in directions]
-    points = {"x": [d.rank for d in directions], "y": [d.stretch for d in directions], "mode": "markers"}
-    figure = go.Figure(go.Scatter(marker={"color": AFTER, "size": 6}, hovertext=hover, hoverinfo="text", **points))
-    figure.add_hline(1, line={"color": BEFORE})
-    top = 1.1 * max(1, *(d.stretch for d in walk.directions(1)))
-    ranks = {"type": "log", "tickvals": [1, 3, 10, 30, 100, 300, 1000], "fixedrange": True}
-    xaxis = {"title": "The anchors' directions, strongest first", **ranks}
-    return finish(figure, HEIGHT, xaxis=xaxis, yaxis={"title": "Length after M", "range": [0, top], "fixedrange": True})

@@ -11,11 +11,14 @@ from numpy.typing import ArrayLike
 from anchorlens.figures.escape import for_plotly
 
 SPACE_COLOURS = {"raw": "#868E9B", "before": "#2F80C9", "after": "#E07B00"}
-FIXED, BROKEN, NEUTRAL = "#2EC4A6", "#B8246B", "#868E9B"
 CATEGORIES = ("#7B61D9", "#1AA38A", "#D1569B", "#B59A00", "#868E9B", "#A0633C", "#4FB0D8", "#D9534A")
-INK, GUIDE = "#262B36", CATEGORIES[1]
+FIXED = "#2EC4A6"
+BROKEN = "#B8246B"
+NEUTRAL = "#868E9B"
+INK = "#262B36"
+GUIDE = CATEGORIES[1]
 
-FigureDict = dict[str, Any]  # a figure as Plotly's JSON, which is far quicker to make than a Figure
+FigureDict = dict[str, Any]  # a figure or a part of one as Plotly's JSON, which is far quicker to make than a Figure
 _MARGIN = {"l": 8, "r": 8, "t": 28, "b": 8}
 _LEGEND = {"orientation": "h", "x": 0, "y": 1.03, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"}
 
@@ -25,48 +28,66 @@ def faded(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def tag(text: str, colour: str, **where: Any) -> dict[str, Any]:
+def badge(text: str, colour: str, **position: Any) -> FigureDict:
     """An annotation in white on a colour, which reads on any background."""
     font = {"color": "white", "size": 13}
-    return {"text": text, "font": font, "bgcolor": colour, "borderpad": 3, "showarrow": False} | where
+    return {"text": text, "font": font, "bgcolor": colour, "borderpad": 3, "showarrow": False} | position
 
 
-def corner_tag(space: str) -> dict[str, Any]:
-    """Names the space that a map shows."""
-    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "top"}
-    return tag(space.title(), SPACE_COLOURS.get(space, GUIDE), **corner)
+def space_badge(space: str) -> FigureDict:
+    """Names the space that a map shows, in its corner."""
+    colour = SPACE_COLOURS.get(space, GUIDE)
+    return badge(space.title(), colour, xref="paper", yref="paper", x=0, y=1, xanchor="left", yanchor="top")
 
 
-def word_tag(word: str, **where: Any) -> dict[str, Any]:
+def word_badge(word: str, **position: Any) -> FigureDict:
     """A word's name just above its point."""
-    small = {"font": {"color": "white", "size": 11}, "borderpad": 1, "yshift": 13}
-    return tag(for_plotly(word), faded(INK, 0.72), **small | where)
+    font = {"color": "white", "size": 11}
+    return badge(for_plotly(word), faded(INK, 0.72), font=font, borderpad=1, yshift=13, **position)
 
 
-def intervals(values: ArrayLike, lows: ArrayLike, highs: ArrayLike, colour: str) -> dict[str, Any]:
+def right_margin_note(text: str, y: float | str) -> FigureDict:
+    """An annotation beside one row of a chart."""
+    return {"text": text, "x": 1, "xref": "paper", "xanchor": "left", "y": y, "showarrow": False}
+
+
+def intervals(values: ArrayLike, lows: ArrayLike, highs: ArrayLike, colour: str) -> FigureDict:
     """Error bars."""
-    arms = {"array": np.subtract(highs, values), "arrayminus": np.subtract(values, lows)}
-    return {"type": "data", "color": colour, "thickness": 1.5, "width": 0, **arms}
+    return {
+        "type": "data",
+        "array": np.subtract(highs, values),
+        "arrayminus": np.subtract(values, lows),
+        "color": colour,
+        "thickness": 1.5,
+        "width": 0,
+    }
 
 
 def finish(figure: go.Figure, height: int, **layout: Any) -> go.Figure:
-    return figure.update_layout(height=height, margin=_MARGIN, legend=_LEGEND).update_layout(**layout)
+    """Give a figure the shared layout, and then its own."""
+    figure.update_layout(height=height, margin=_MARGIN, legend=_LEGEND)
+    return figure.update_layout(**layout)
 
 
-def spec(data: list[FigureDict], height: int, **layout: Any) -> FigureDict:
+def figure_dict(traces: list[FigureDict], height: int, **layout: Any) -> FigureDict:
     """As `finish`. Nothing expands shorthand here, so a title is {"text": ...}."""
-    merged = {"margin": _MARGIN | layout.get("margin", {}), "legend": _LEGEND | layout.get("legend", {})}
-    return {"data": data, "layout": layout | merged | {"height": height}}
+    layout["height"] = height
+    layout["margin"] = _MARGIN | layout.get("margin", {})
+    layout["legend"] = _LEGEND | layout.get("legend", {})
+    return {"data": traces, "layout": layout}
 
 
-def floats(values: ArrayLike) -> FigureDict:
-    """Many numbers in a spec, in Plotly's binary form."""
-    return {"dtype": "f4", "bdata": base64.b64encode(np.asarray(values, "<f4").tobytes()).decode()}
+def packed_floats(values: ArrayLike) -> FigureDict:
+    """Many numbers for a FigureDict, in Plotly's binary form."""
+    data = np.asarray(values, "<f4").tobytes()
+    return {"dtype": "f4", "bdata": base64.b64encode(data).decode()}
 
 
-def plane_axes(x: tuple[float, float], y: tuple[float, float]) -> dict[str, Any]:
-    """The axes of a projection, whose units mean nothing."""
-    bare = {
+def projection_axis(title: str, low: float, high: float) -> FigureDict:
+    """An axis whose units mean nothing."""
+    return {
+        "title": title,
+        "range": (low, high),
         "showticklabels": False,
         "showgrid": False,
         "zeroline": False,
@@ -74,10 +95,6 @@ def plane_axes(x: tuple[float, float], y: tuple[float, float]) -> dict[str, Any]
         "linecolor": faded(NEUTRAL, 0.4),
         "mirror": True,
         "fixedrange": True,
-    }
-    return {
-        "xaxis": {"title": "First principal direction", "range": x, **bare},
-        "yaxis": {"title": "Second principal direction", "range": y, **bare},
     }
 
 

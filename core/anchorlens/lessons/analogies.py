@@ -1,86 +1,144 @@
 """Analogies and word similarity, in the guide and in the anchors before and after."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from anchorlens.analysis.neighbours import Neighbour, find_anchor
+from anchorlens.analysis.neighbours import Neighbour, find_anchor, top_neighbours
 from anchorlens.analysis.system import System
 from anchorlens.datasets.gensim_data import gensim_file, rated_words
 from anchorlens.errors import AnchorlensError
 from anchorlens.transform import Preparation
 from anchorlens.utils.statistics import spearman
-from anchorlens.utils.vectors import paired_cosines, top_k, unit
+from anchorlens.utils.vectors import paired_cosines, unit
 
 EXAMPLES = {"king - man + woman": "queen", "children - child + bird": "birds"}
 
 
-class Spaces:
-    """The same words in all three, so that none has an easier choice."""
+@dataclass(frozen=True)
+class TaskResult:
+    """`covered` of the task's `total` items have all their words in the vocabulary, and only those are scored."""
+
+    name: str
+    covered: int
+    total: int
+    by_space: dict[str, float]
+
+
+class SharedVocabulary:
+    """The words that have both an anchor and a guide vector, so that no space has an easier choice than another."""
 
     def __init__(self, system: System) -> None:
         self._anchors = system.bundle.anchors
-        places, guide = system.bundle.guide_table(system.guide).shared_with(self._anchors.words)
-        self.words = [self._anchors.words[place] for place in places]
+        anchor_rows, guide = system.bundle.guide_table(system.guide).shared_with(self._anchors.words)
+        self.words = [self._anchors.words[row] for row in anchor_rows]
         self._rows = {word: row for row, word in enumerate(self.words)}
-        self.vectors = {"guide": unit(Preparation.paper(guide)(guide))}
-        self.vectors |= {side: unit(system.anchors(side)[places]) for side in ("before", "after")}
+        self.vectors = {
+            "guide": unit(Preparation.paper(guide)(guide)),
+            "before": unit(system.anchors("before")[anchor_rows]),
+            "after": unit(system.anchors("after")[anchor_rows]),
+        }
 
-    def solve(self, typed: str, k: int = 5) -> dict[str, list[Neighbour]]:
-        """The words nearest to `a - b + c`. As is usual, those three are not allowed as answers."""
-        first, minus, rest = typed.replace("−", "-").replace("–", "-").partition("-")
-        second, plus, third = rest.partition("+")
-        if not (minus and plus and first.strip() and second.strip() and third.strip()):
-            raise AnchorlensError("Type three words, as in: king - man + woman.")
-        words = [find_anchor(self._anchors, word) for word in (first, second, third)]
-        for word in set(words) - self._rows.keys():
-            raise AnchorlensError(f"The guide has no vector for “{word}”.")
-        rows, found = [self._rows[word] for word in words], {}
-        for name, vectors in self.vectors.items():
-            cosines = vectors @ unit(vectors[rows[0]] - vectors[rows[1]] + vectors[rows[2]])
-            found[name] = [Neighbour(self.words[i], float(cosines[i])) for i in top_k(cosines, k + 3) if i not in rows][
-                :k
-            ]
-        return found
+    def solve_analogy(self, typed: str, k: int = 5) -> dict[str, list[Neighbour]]:
+        """In each space, the words nearest to `a - b + c`. As is usual, those three are not allowed as answers."""
+        words = [find_anchor(self._anchors, word) for word in _parse_analogy(typed)]
+        if missing := [word for word in words if word not in self._rows]:
+            raise AnchorlensError(f"The guide has no vector for “{missing[0]}”.")
+        rows = [self._rows[word] for word in words]
+        answers = {}
+        for space, vectors in self.vectors.items():
+            a, b, c = vectors[rows]
+            answers[space] = top_neighbours(self.words, vectors @ unit(a - b + c), k, skip=words)
+        return answers
 
     @cached_property
-    def scores(self) -> dict[str, tuple[int, int, dict[str, float]]]:
-        """For each test: how many of its items have all their words here, how many it has, and each space's score."""
-        found: dict[str, tuple[int, int, dict[str, float]]] = {}
-        kinds: dict[str, list[list[str]]] = {"Analogies of meaning": [], "Analogies of form": []}
-        for section in gensim_file("questions-words.txt").read_text(encoding="utf-8").split(": ")[1:]:
-            name, *lines = section.splitlines()
-            kinds["Analogies of form" if name.startswith("gram") else "Analogies of meaning"] += map(str.split, lines)
-        for kind, questions in kinds.items():
-            rows = np.array([[self._rows[w] for w in q] for q in questions if all(w in self._rows for w in q)])
-            if len(rows):
-                found[kind] = len(rows), len(questions), {n: _accuracy(v, rows) for n, v in self.vectors.items()}
+    def task_results(self) -> list[TaskResult]:
+        """A task with too few items in the vocabulary is left out."""
+        results = []
+        for name, questions in _analogy_questions().items():
+            results.append(self._score_analogies(name, questions))
+        results.append(self._score_simlex())
+        return [result for result in results if result is not None]
+
+    def _score_analogies(self, name: str, questions: Sequence[Sequence[str]]) -> TaskResult | None:
+        covered = []
+        for question in questions:
+            if all(word in self._rows for word in question):
+                covered.append([self._rows[word] for word in question])
+        if not covered:
+            return None
+        rows = np.array(covered)
+        by_space = {space: _analogy_accuracy(vectors, rows) for space, vectors in self.vectors.items()}
+        return TaskResult(name, len(covered), len(questions), by_space)
+
+    def _score_simlex(self) -> TaskResult | None:
         rated = rated_words("simlex999.txt")
-        known = [
-            (self._rows[a], self._rows[b], rating) for a, b, rating in rated if a in self._rows and b in self._rows
-        ]
-        if len(known) > 2:
-            first, second, ratings = map(np.array, zip(*known, strict=True))
-            scores = {n: spearman(paired_cosines(v[first], v[second]), ratings) for n, v in self.vectors.items()}
-            found["SimLex-999"] = len(known), len(rated), scores
-        return found
+        first_rows = []
+        second_rows = []
+        ratings = []
+        for first, second, rating in rated:
+            if first in self._rows and second in self._rows:
+                first_rows.append(self._rows[first])
+                second_rows.append(self._rows[second])
+                ratings.append(rating)
+        if len(ratings) < 3:
+            return None
+        by_space = {}
+        for space, vectors in self.vectors.items():
+            cosines = paired_cosines(vectors[first_rows], vectors[second_rows])
+            by_space[space] = spearman(cosines, np.array(ratings))
+        return TaskResult("SimLex-999", len(ratings), len(rated), by_space)
 
 
-def _accuracy(vectors: np.ndarray, questions: np.ndarray) -> float:
-    """A question is a, b, c and d, where d should be nearest to b - a + c."""
-    asked, places = np.unique(questions[:, :3], return_inverse=True)
-    cosines, right = vectors[asked] @ vectors.T, 0
-    for (a, b, c), question in zip(places.reshape(-1, 3), questions, strict=True):
-        total = cosines[b] - cosines[a] + cosines[c]
-        total[question[:3]] = -np.inf
-        right += total.argmax() == question[3]
-    return right / len(questions)
+def _parse_analogy(typed: str) -> list[str]:
+    first, _, rest = typed.replace("−", "-").replace("–", "-").partition("-")
+    second, _, third = rest.partition("+")
+    words = [first.strip(), second.strip(), third.strip()]
+    if not all(words):
+        raise AnchorlensError("Type three words, as in: king - man + woman.")
+    return words
 
 
-def answer_verdict(typed: str, found: dict[str, list[Neighbour]]) -> str:
-    if (expected := EXAMPLES.get(typed)) is None:
+def _analogy_questions() -> dict[str, list[list[str]]]:
+    """The questions of Mikolov et al. (2013), each four words, by kind."""
+    of_meaning = []
+    of_form = []
+    text = gensim_file("questions-words.txt").read_text(encoding="utf-8")
+    for section in text.split(": ")[1:]:
+        heading, *lines = section.splitlines()
+        questions = [line.split() for line in lines]
+        if heading.startswith("gram"):
+            of_form += questions
+        else:
+            of_meaning += questions
+    return {"Analogies of meaning": of_meaning, "Analogies of form": of_form}
+
+
+def _analogy_accuracy(vectors: np.ndarray, questions: np.ndarray) -> float:
+    """A question is the rows a, b, c and d, where d should be nearest to b - a + c."""
+    # Questions share their words, so each word's cosines are computed once.
+    asked_rows, indices = np.unique(questions[:, :3], return_inverse=True)
+    cosines = vectors[asked_rows] @ vectors.T
+    correct = 0
+    for (a, b, c), question in zip(indices.reshape(-1, 3), questions, strict=True):
+        similarity = cosines[b] - cosines[a] + cosines[c]
+        similarity[question[:3]] = -np.inf
+        if similarity.argmax() == question[3]:
+            correct += 1
+    return correct / len(questions)
+
+
+def answer_summary(typed: str, answers: Mapping[str, Sequence[Neighbour]]) -> str:
+    """Whether each space gives the textbook answer. It is empty for an analogy that is not one of the examples."""
+    if typed not in EXAMPLES:
         return ""
-    wrong = [f"{name} gives *{answers[0].word}*" for name, answers in found.items() if answers[0].word != expected]
-    return f"The textbook answer is *{expected}*" + (
-        f", but {', and '.join(wrong)}." if wrong else ", and all three give it."
-    )
+    expected = EXAMPLES[typed]
+    mistakes = []
+    for space, neighbours in answers.items():
+        if neighbours[0].word != expected:
+            mistakes.append(f"{space} gives *{neighbours[0].word}*")
+    if mistakes:
+        return f"The textbook answer is *{expected}*, but {', and '.join(mistakes)}."
+    return f"The textbook answer is *{expected}*, and all three give it."

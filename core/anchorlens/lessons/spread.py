@@ -1,68 +1,109 @@
 """The paper's explanation put to the test: does the transform draw together the usages of one-sense words?"""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from anchorlens.analysis.flips import SIDES
 from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import moves
 from anchorlens.datasets.starter import starter_usages
-from anchorlens.lessons.usages import starter_word
-from anchorlens.utils.statistics import RESAMPLES, interval
+from anchorlens.lessons.usages import encode_starter_usages
+from anchorlens.utils.statistics import bootstrap_by_word, interval
 from anchorlens.utils.vectors import cosine_matrix
 
-ONE, WITHIN, BETWEEN, OTHERS = KINDS = (
-    "Within the sense of a one-sense word",
-    "Within a sense of a word with several",
-    "Between that word's senses",
-    "Between different words",
-)
+SINGLE_SENSE = "Within the sense of a one-sense word"
+WITHIN_SENSE = "Within a sense of a word with several"
+BETWEEN_SENSES = "Between that word's senses"
+BETWEEN_WORDS = "Between different words"
+KINDS = (SINGLE_SENSE, WITHIN_SENSE, BETWEEN_SENSES, BETWEEN_WORDS)
 
 
-class Spread(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Spread:
     """Mean cosine distances over words, and bootstrap samples of their change."""
 
     before: float
     after: float
-    changes: np.ndarray
+    resampled_changes: np.ndarray
     words: int
 
 
 def spreads(system: System) -> dict[str, Spread]:
-    words, every = np.array([labelled.word for labelled in starter_usages()]), starter_word(system)
-    distances = 1 - np.array([cosine_matrix(system.into(side, every.vectors)) for side in SIDES])
-    same_sense = np.equal.outer(every.senses, every.senses)
-    by_kind: dict[str, list[np.ndarray]] = {kind: [] for kind in KINDS}
+    """For each kind of pair among the starter usages."""
+    before = _distances_by_word(system, "before")
+    after = _distances_by_word(system, "after")
+    by_kind = {}
+    for kind in KINDS:
+        changes = after[kind] - before[kind]
+        resampled = changes[_word_samples(len(changes))].mean(axis=1)
+        by_kind[kind] = Spread(float(before[kind].mean()), float(after[kind].mean()), resampled, len(changes))
+    return by_kind
+
+
+def _distances_by_word(system: System, space: str) -> dict[str, np.ndarray]:
+    """For each kind of pair, the mean cosine distance of each word that has such pairs."""
+    starter = encode_starter_usages(system)
+    words = np.array([labelled.word for labelled in starter_usages()])
+    senses = np.array(starter.senses)
+    distances = 1 - cosine_matrix(system.into(space, starter.vectors))
+
+    means: dict[str, list[float]] = {kind: [] for kind in KINDS}
     for word in dict.fromkeys(words):
-        own = words == word
-        inside, same = distances[:, own][:, :, own], same_sense[own][:, own]
-        by_kind[ONE if same.all() else WITHIN].append(inside[:, np.triu(same, 1)].mean(1))
-        by_kind[BETWEEN] += [] if same.all() else [inside[:, ~same].mean(1)]
-        by_kind[OTHERS].append(distances[:, own][:, :, ~own].mean((1, 2)))
-    found = {}
-    for kind, rows in by_kind.items():
-        before, after = np.transpose(rows)
-        # Seeded by the number of words, so that kinds over the same words get the same samples.
-        drawn = np.random.default_rng(len(rows)).integers(len(rows), size=(RESAMPLES, len(rows)))
-        found[kind] = Spread(float(before.mean()), float(after.mean()), (after - before)[drawn].mean(1), len(rows))
-    return found
+        of_word = words == word
+        within_word = distances[np.ix_(of_word, of_word)]
+        same_sense = np.equal.outer(senses[of_word], senses[of_word])
+        within_sense = within_word[np.triu(same_sense, 1)].mean()
+        if same_sense.all():
+            means[SINGLE_SENSE].append(within_sense)
+        else:
+            means[WITHIN_SENSE].append(within_sense)
+            means[BETWEEN_SENSES].append(within_word[~same_sense].mean())
+        means[BETWEEN_WORDS].append(distances[np.ix_(of_word, ~of_word)].mean())
+    return {kind: np.array(values) for kind, values in means.items()}
 
 
-def _judged(samples: np.ndarray, above: str, below: str, neither: str) -> str:
-    low, high = interval(samples)
-    return f"{above if low > 0 else below if high < 0 else neither} (95% interval {low:+.3f} to {high:+.3f})".replace(
-        "-0", "−0"
+@cache
+def _word_samples(word_count: int) -> np.ndarray:
+    """Seeded by the number of words, so that kinds over the same words get the same samples."""
+    return np.array(bootstrap_by_word(range(word_count), seed=word_count))
+
+
+def spread_findings(by_kind: Mapping[str, Spread]) -> list[str]:
+    single = by_kind[SINGLE_SENSE]
+    within = by_kind[WITHIN_SENSE]
+    between = by_kind[BETWEEN_SENSES]
+    single_change = _describe_interval(
+        single.resampled_changes,
+        positive="**against** the paper's explanation",
+        negative="**as the paper says**",
+        unsure="within noise",
     )
-
-
-def spread_verdict(found: dict[str, Spread]) -> list[str]:
-    one, within, between = (found[kind] for kind in KINDS[:3])
-    drawn = _judged(one.changes, "**against** the paper's explanation", "**as the paper says**", "within noise")
-    special = _judged(one.changes - within.changes, "less", "more", "about as much")
-    gap = _judged(between.changes - within.changes, "wider", "narrower", "unchanged within noise")
+    beside_others = _describe_interval(
+        single.resampled_changes - within.resampled_changes, positive="less", negative="more", unsure="about as much"
+    )
+    gap = _describe_interval(
+        between.resampled_changes - within.resampled_changes,
+        positive="wider",
+        negative="narrower",
+        unsure="unchanged within noise",
+    )
     return [
-        f"The spread of one-sense words {moves(one.before, one.after, digits=3)}: {drawn}.",
-        f"Beside the single senses of other words, they are drawn together {special}.",
+        f"The spread of one-sense words {moves(single.before, single.after, digits=3)}: {single_change}.",
+        f"Beside the single senses of other words, they are drawn together {beside_others}.",
         f"For words with several senses, the gap between senses, less the spread within them, is {gap}.",
     ]
+
+
+def _describe_interval(resampled: np.ndarray, positive: str, negative: str, unsure: str) -> str:
+    """The phrase that the interval supports, and the interval."""
+    low, high = interval(resampled)
+    if low > 0:
+        phrase = positive
+    elif high < 0:
+        phrase = negative
+    else:
+        phrase = unsure
+    bounds = f"{low:+.3f} to {high:+.3f}".replace("-", "−")
+    return f"{phrase} (95% interval {bounds})"

@@ -1,107 +1,143 @@
 """The Method page's steps: a formula and a few sentences each, with this bundle's figures in them."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from anchorlens.analysis.wording import guide_title, moves
+from anchorlens.lessons.usages import OTHER_THEATRE_PLAY, SPORTS_PLAY, THEATRE_PLAY
 from anchorlens.lessons.walkthrough import Walkthrough
 from anchorlens.utils.vectors import paired_cosines
 
-# Each step's name, and whether alpha plays a part in it.
-STEPS = {
-    "usages": False,
-    "anchors": False,
-    "guide": False,
-    "rotate": False,
-    "meet": True,
-    "fit": True,
-    "apply": True,
-    "stretch": True,
-}
-THEATRE, SPORT = (0, 1), 4  # among the starter usages of "play"
+STEPS = ("usages", "anchors", "guide", "rotate", "meet", "fit", "apply", "stretch")
+STEPS_WITH_ALPHA = ("meet", "fit", "apply", "stretch")
 
 
-class Step(NamedTuple):
+@dataclass(frozen=True)
+class StepText:
     title: str
     formula: str
-    text: str
+    body: str
 
 
-def describe(walk: Walkthrough, step: str, alpha: float) -> Step:
-    if step in ("apply", "stretch"):
-        return (_apply if step == "apply" else _stretch)(walk, alpha)
-    found, bundle, guide = walk.figures, walk.system.bundle, guide_title(walk.system.guide)
-    return {
-        "usages": Step(
-            "Usages scatter",
-            r"x = \operatorname{mean}_{\text{layers, subwords}} h",
-            "A contextual model gives a word a new vector in every sentence. Each dot is one usage, scaled to length "
-            f"1 and centred. Two usages of one word here have a mean cosine of {found['within']:.2f}, and usages of "
-            f"two different words {found['across']:.2f}.",
-        ),
-        "anchors": Step(
-            "Their mean is the anchor",
-            r"s_w = \frac{1}{n_w} \sum_{i=1}^{n_w} x_{w,i}",
-            "Averaging over many sentences washes the context out, and leaves one static vector a word. The rings are "
-            "the means of the dots. The bundle's own anchors, in blue, come from a corpus instead: "
-            f"{bundle.manifest.totals.words:,} words in all. They are the rows of S.",
-        ),
-        "guide": Step(
-            "The guide lives in other axes",
-            rf"S \in \mathbb{{R}}^{{n \times {bundle.manifest.width}}}, \quad T \in "
-            rf"\mathbb{{R}}^{{n \times {walk.guide.shape[1]}}}",
-            f"These are the same words in {guide}, the rows of T. It was trained apart from the model, so its axes "
-            "need not mean the same. Taken as they come, a word's anchor and its guide vector have a mean cosine of "
-            f"{found['unrotated']:.2f}.",
-        ),
-        "rotate": Step(
-            "Rotate the guide",
-            r"W = \underset{W^\top W = I}{\operatorname{arg\,min}} \; \lVert TW - S \rVert",
-            "One rotation turns the guide to lie as close to the anchors as it can, and changes no cosine inside the "
-            f"guide. The mean cosine between a word's two vectors {moves(found['unrotated'], found['rotated'])}. The "
-            "lines are what is left: where the two spaces disagree.",
-        ),
-        "meet": Step(
-            "Meet in the middle",
-            r"\tilde{S} = (1 - \alpha)\, S + \alpha\, TW",
-            f"Each anchor gets a target, {alpha:.0%} of the way to its rotated guide vector. The paper meets in the "
-            "middle, at 0.5. Targets exist only for words, not for usages, so one more step is needed.",
-        ),
-        "fit": Step(
-            "Fit M",
-            r"M = \operatorname{arg\,min} \; \lVert SM - \tilde{S} \rVert",
-            f"Least squares finds the one matrix that takes all {bundle.guides[walk.system.guide].shared:,} shared "
-            "anchors nearest to their targets. It cannot hit each one. For these words it closes "
-            f"{found['reached']:.0%} of the squared distance, whatever alpha above 0 you choose.",
-        ),
-    }[step]
+def step_text(walkthrough: Walkthrough, step: str, alpha: float) -> StepText:
+    match step:
+        case "usages":
+            return _usages(walkthrough)
+        case "anchors":
+            return _anchors(walkthrough)
+        case "guide":
+            return _guide(walkthrough)
+        case "rotate":
+            return _rotate(walkthrough)
+        case "meet":
+            return _meet(alpha)
+        case "fit":
+            return _fit(walkthrough)
+        case "apply":
+            return _apply(walkthrough, alpha)
+        case "stretch":
+            return _stretch(walkthrough, alpha)
+    raise ValueError(f"There is no step {step!r}.")
 
 
-def _apply(walk: Walkthrough, alpha: float) -> Step:
-    both = (walk.usages["play"], walk.mapped(walk.usages["play"], alpha))
-    within, between = (
-        [float(paired_cosines(*rows[list(pair)])) for rows in both] for pair in (THEATRE, (THEATRE[0], SPORT))
-    )
-    gap = np.subtract(within, between)
-    surprise = " So here it does not tell the senses apart any better." if round(gap[1], 2) <= round(gap[0], 2) else ""
-    return Step(
-        "Apply it to a new usage",
-        r"x_{\text{after}} = x_{\text{before}}\, M",
-        f"M is only a matrix, so it applies to usages that it never saw. For two theatre *plays* the cosine "
-        f"{moves(*within)}, and for a theatre and a sports *play* it {moves(*between)}. The gap "
-        f"{moves(*gap)}.{surprise}",
+def _usages(walkthrough: Walkthrough) -> StepText:
+    measures = walkthrough.measures
+    return StepText(
+        "Usages scatter",
+        r"x = \operatorname{mean}_{\text{layers, subwords}} h",
+        "A contextual model gives a word a new vector in every sentence. Each dot is one usage, scaled to length "
+        f"1 and centred. Two usages of one word here have a mean cosine of {measures.within_word_cosine:.2f}, and "
+        f"usages of two different words {measures.between_words_cosine:.2f}.",
     )
 
 
-def _stretch(walk: Walkthrough, alpha: float) -> Step:
-    directions = walk.directions(alpha)
-    least, most = (pick(directions, key=lambda d: d.stretch) for pick in (min, max))
-    shrunk = sum(round(d.stretch, 3) < 1 for d in directions)
-    return Step(
+def _anchors(walkthrough: Walkthrough) -> StepText:
+    return StepText(
+        "Their mean is the anchor",
+        r"s_w = \frac{1}{n_w} \sum_{i=1}^{n_w} x_{w,i}",
+        "Averaging over many sentences washes the context out, and leaves one static vector a word. The rings are "
+        "the means of the dots. The bundle's own anchors, in blue, come from a corpus instead: "
+        f"{walkthrough.system.bundle.manifest.totals.words:,} words in all. They are the rows of S.",
+    )
+
+
+def _guide(walkthrough: Walkthrough) -> StepText:
+    system = walkthrough.system
+    return StepText(
+        "The guide lives in other axes",
+        rf"S \in \mathbb{{R}}^{{n \times {system.bundle.manifest.width}}}, \quad T \in "
+        rf"\mathbb{{R}}^{{n \times {walkthrough.guide.shape[1]}}}",
+        f"These are the same words in {guide_title(system.guide)}, the rows of T. It was trained apart from the "
+        "model, so its axes need not mean the same. Taken as they come, a word's anchor and its guide vector have a "
+        f"mean cosine of {walkthrough.measures.unrotated_cosine:.2f}.",
+    )
+
+
+def _rotate(walkthrough: Walkthrough) -> StepText:
+    measures = walkthrough.measures
+    change = moves(measures.unrotated_cosine, measures.rotated_cosine)
+    return StepText(
+        "Rotate the guide",
+        r"W = \underset{W^\top W = I}{\operatorname{arg\,min}} \; \lVert TW - S \rVert",
+        "One rotation turns the guide to lie as close to the anchors as it can, and changes no cosine inside the "
+        f"guide. The mean cosine between a word's two vectors {change}. The lines are what is left: where the two "
+        "spaces disagree.",
+    )
+
+
+def _meet(alpha: float) -> StepText:
+    return StepText(
+        "Meet in the middle",
+        r"\tilde{S} = (1 - \alpha)\, S + \alpha\, TW",
+        f"Each anchor gets a target, {alpha:.0%} of the way to its rotated guide vector. The paper meets in the "
+        "middle, at 0.5. Targets exist only for words, not for usages, so one more step is needed.",
+    )
+
+
+def _fit(walkthrough: Walkthrough) -> StepText:
+    system = walkthrough.system
+    return StepText(
+        "Fit M",
+        r"M = \operatorname{arg\,min} \; \lVert SM - \tilde{S} \rVert",
+        f"Least squares finds the one matrix that takes all {system.bundle.guides[system.guide].shared:,} shared "
+        "anchors nearest to their targets. It cannot hit each one. For these words it closes "
+        f"{walkthrough.measures.distance_closed:.0%} of the squared distance, whatever alpha above 0 you choose.",
+    )
+
+
+def _apply(walkthrough: Walkthrough, alpha: float) -> StepText:
+    before = walkthrough.usages["play"]
+    after = walkthrough.transformed(before, alpha)
+    within_before = _cosine_with_theatre(before, OTHER_THEATRE_PLAY)
+    within_after = _cosine_with_theatre(after, OTHER_THEATRE_PLAY)
+    between_before = _cosine_with_theatre(before, SPORTS_PLAY)
+    between_after = _cosine_with_theatre(after, SPORTS_PLAY)
+    gap_before = within_before - between_before
+    gap_after = within_after - between_after
+    body = (
+        "M is only a matrix, so it applies to usages that it never saw. For two theatre *plays* the cosine "
+        f"{moves(within_before, within_after)}, and for a theatre and a sports *play* it "
+        f"{moves(between_before, between_after)}. The gap {moves(gap_before, gap_after)}."
+    )
+    if round(gap_after, 2) <= round(gap_before, 2):
+        body += " So here it does not tell the senses apart any better."
+    return StepText("Apply it to a new usage", r"x_{\text{after}} = x_{\text{before}}\, M", body)
+
+
+def _cosine_with_theatre(plays: np.ndarray, other: int) -> float:
+    return float(paired_cosines(plays[THEATRE_PLAY], plays[other]))
+
+
+def _stretch(walkthrough: Walkthrough, alpha: float) -> StepText:
+    directions = walkthrough.directions(alpha)
+    shortest = min(directions, key=lambda direction: direction.stretch)
+    longest = max(directions, key=lambda direction: direction.stretch)
+    shrunk = sum(round(direction.stretch, 3) < 1 for direction in directions)
+    return StepText(
         "What M stretches and shrinks",
         r"\text{stretch}(v) = \lVert vM \rVert, \quad \lVert v \rVert = 1",
         f"Of the anchors' {len(directions)} strongest directions, M shrinks {shrunk}. Only their relative sizes matter "
-        f"to a cosine. Direction {most.rank} ends longest ({most.stretch:.2f}), and direction {least.rank} shortest "
-        f"({least.stretch:.2f}). Hover to see the words at each direction's ends.",
+        f"to a cosine. Direction {longest.rank} ends longest ({longest.stretch:.2f}), and direction {shortest.rank} "
+        f"shortest ({shortest.stretch:.2f}). Hover to see the words at each direction's ends.",
     )

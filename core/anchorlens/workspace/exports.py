@@ -5,81 +5,106 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple
 from importlib.metadata import version
-from typing import Any
 
 import numpy as np
 
-from anchorlens.analysis.flips import SIDES, Flips
-from anchorlens.analysis.sides import Side
-from anchorlens.analysis.slices import Slice
+from anchorlens.analysis.changes import SIDES
+from anchorlens.analysis.flips import Flips
+from anchorlens.analysis.sides import LoadedSide
+from anchorlens.analysis.slices import SliceGain
 from anchorlens.analysis.wording import label
-from anchorlens.bundle.reading import Bundle
+from anchorlens.datasets.pairs import Pair
 from anchorlens.utils.spreadsheet import as_csv
 from anchorlens.workspace.notebook import Notebook
 
+CSV_ENCODING = "utf-8-sig"  # without the byte-order mark, Excel misreads UTF-8
 
-def provenance(flips: Flips, sides: Mapping[str, tuple[Side, Bundle]], dataset: str, selection: str) -> dict[str, Any]:
-    found: dict[str, Any] = {"dataset": dataset, "dataset_digest": flips.pairs.digest[:16], "selection": selection}
-    for name, (side, bundle) in sides.items():
-        found |= {
-            f"{name}_system": side.title,
-            f"{name}_model": f"{bundle.encoder.model}@{bundle.encoder.revision}, {bundle.encoder.layer_names}",
-            f"{name}_bundle_digest": bundle.fingerprint,
-        }
+Columns = dict[str, object]  # some or all of one exported row, by column name
+
+
+def provenance(flips: Flips, sides: Mapping[str, LoadedSide], dataset: str, selection: str) -> Columns:
+    columns: Columns = {"dataset": dataset, "dataset_digest": flips.pairs.digest[:16], "selection": selection}
+    for name, loaded in sides.items():
+        encoder = loaded.bundle.encoder
+        columns[f"{name}_system"] = loaded.side.title
+        columns[f"{name}_model"] = f"{encoder.model}@{encoder.revision}, {encoder.layer_names}"
+        columns[f"{name}_bundle_digest"] = loaded.bundle.fingerprint
         if not flips.changes.graded:
-            found[f"{name}_threshold"] = flips.scores[name].threshold
-    return found | {"anchorlens": version("anchorlens")}
+            columns[f"{name}_threshold"] = flips.scores[name].threshold
+    columns["anchorlens"] = version("anchorlens")
+    return columns
 
 
 def tag_counts(flips: Flips, notebook: Notebook) -> dict[str, Counter[str]]:
     """The outcomes of each tag's pairs, commonest tag first."""
-    tags, counts = notebook.tags(), defaultdict[str, Counter[str]](Counter)
-    for row in flips.with_keys(tags).rows.tolist():
-        for tag in tags[flips.pairs.keys[row]]:
+    tags_by_pair = notebook.tags()
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in flips.with_keys(tags_by_pair).rows.tolist():
+        for tag in tags_by_pair[flips.pairs.keys[row]]:
             counts[tag][flips.outcome(row)] += 1
-    return dict(sorted(counts.items(), key=lambda entry: -entry[1].total()))
+    commonest_first = sorted(counts, key=lambda tag: -counts[tag].total())
+    return {tag: counts[tag] for tag in commonest_first}
 
 
-def slices_csv(slices: Sequence[Slice]) -> bytes:
+def slices_csv(slices: Sequence[SliceGain]) -> bytes:
     header = ["slice", "pairs", "words", "gain", "low", "high", "p", "stands_out"]
-    return as_csv(header, map(astuple, slices)).encode("utf-8-sig")
+    return as_csv(header, map(astuple, slices)).encode(CSV_ENCODING)
 
 
-def _number(value: float) -> float | None:
-    return None if np.isnan(value) else round(float(value), 6)
+def selection_jsonl(flips: Flips, notebook: Notebook, provenance: Columns) -> bytes:
+    lines = [json.dumps(record, ensure_ascii=False) + "\n" for record in _records(flips, notebook, provenance)]
+    return "".join(lines).encode()
 
 
-def _records(flips: Flips, notebook: Notebook, about: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    tags, notes, changes = notebook.tags(), notebook.notes(), flips.changes
-    if changes.graded:
-        figures = {f"percentile_{name}": values for name, values in changes.percentiles.items()}
-        figures["gain"] = changes.gains
-    else:
-        figures = {f"margin_{side}": changes.margins[side] for side in SIDES}
-    figures = {side: flips.scores[side].cosines for side in SIDES} | figures
+def selection_csv(flips: Flips, notebook: Notebook, provenance: Columns) -> bytes:
+    first_record = next(_records(flips, notebook, provenance), {})
+    rows = (record.values() for record in _records(flips, notebook, provenance, join_lists=True))
+    return as_csv(list(first_record), rows).encode(CSV_ENCODING)
+
+
+def _records(flips: Flips, notebook: Notebook, provenance: Columns, join_lists: bool = False) -> Iterator[Columns]:
+    tags_by_pair = notebook.tags()
+    notes_by_pair = notebook.notes()
+    numbers = _number_columns(flips)
     for row in flips.rows.tolist():
-        pair, key = flips.pairs.pairs[row], flips.pairs.keys[row]
-        record: dict[str, Any] = {"pair": key, "split": pair.split, "line": pair.line, "pos": pair.pos}
-        for side, word, usage in zip("12", pair.lemmas, (pair.first, pair.second), strict=True):
-            found = {"word": word, "sentence": usage.text, "start": usage.start, "end": usage.end}
-            record |= {f"{name}{side}": value for name, value in found.items()}
-        record["label"] = label(pair.label) if isinstance(pair.label, bool) else pair.label
-        record |= {name: _number(values[row]) for name, values in figures.items()}
-        record |= {"outcome": flips.outcome(row)} | ({} if changes.graded else {"cause": flips.cause(row)})
-        yield record | {"tags": tags.get(key, []), "notes": [note.text for note in notes.get(key, [])], **about}
+        key = flips.pairs.keys[row]
+        record = _pair_columns(flips.pairs.pairs[row], key)
+        for name, values in numbers.items():
+            record[name] = _rounded(values[row])
+        record["outcome"] = flips.outcome(row)
+        if not flips.changes.graded:
+            record["cause"] = flips.cause(row)
+        tags = tags_by_pair.get(key, [])
+        notes = [note.text for note in notes_by_pair.get(key, [])]
+        record["tags"] = "; ".join(tags) if join_lists else tags
+        record["notes"] = "\n".join(notes) if join_lists else notes
+        yield record | provenance
 
 
-def selection_jsonl(flips: Flips, notebook: Notebook, about: Mapping[str, Any]) -> bytes:
-    return "".join(
-        json.dumps(record, ensure_ascii=False) + "\n" for record in _records(flips, notebook, about)
-    ).encode()
+def _pair_columns(pair: Pair, key: str) -> Columns:
+    columns: Columns = {"pair": key, "split": pair.split, "line": pair.line, "pos": pair.pos}
+    for number, word, usage in zip((1, 2), pair.lemmas, (pair.first, pair.second), strict=True):
+        columns[f"word{number}"] = word
+        columns[f"sentence{number}"] = usage.text
+        columns[f"start{number}"] = usage.start
+        columns[f"end{number}"] = usage.end
+    columns["label"] = label(pair.label) if isinstance(pair.label, bool) else pair.label
+    return columns
 
 
-def selection_csv(flips: Flips, notebook: Notebook, about: Mapping[str, Any]) -> bytes:
-    """With a byte-order mark, without which Excel misreads UTF-8."""
-    header = list(next(_records(flips, notebook, about), {}))
-    joined = (
-        (record | {"tags": "; ".join(record["tags"]), "notes": "\n".join(record["notes"])}).values()
-        for record in _records(flips, notebook, about)
-    )
-    return as_csv(header, joined).encode("utf-8-sig")
+def _number_columns(flips: Flips) -> dict[str, np.ndarray]:
+    """Each has a value for every pair of the set."""
+    changes = flips.changes
+    columns = {side: flips.scores[side].cosines for side in SIDES}
+    if changes.graded:
+        for name, percentiles in changes.percentiles.items():
+            columns[f"percentile_{name}"] = percentiles
+        columns["gain"] = changes.gains
+    else:
+        for side in SIDES:
+            columns[f"margin_{side}"] = changes.margins[side]
+    return columns
+
+
+def _rounded(value: float) -> float | None:
+    return None if np.isnan(value) else round(float(value), 6)
