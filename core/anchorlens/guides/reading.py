@@ -15,15 +15,16 @@ from anchorlens.guides.keys import with_plain_words
 from anchorlens.guides.spacy_table import find_vocab, read_spacy
 from anchorlens.guides.table import WordTable
 from anchorlens.guides.vector_files import read_vector_file
+from anchorlens.text.languages import ENGLISH, Language
 
 
 def is_gensim_name(source: str) -> bool:
     return bool(re.fullmatch(r"(word2vec|glove|fasttext|conceptnet)(-[a-z0-9]+)+-\d+", source))
 
 
-def read_table(source: str | Path) -> WordTable:
+def read_table(source: str | Path, language: Language = ENGLISH) -> WordTable:
     """A guide under the words that a corpus would have: `wind` for `/c/en/wind` or `wind_NOUN`."""
-    return with_plain_words(_read_as_written(source), ["en"])
+    return with_plain_words(_read_as_written(source), language.codes)
 
 
 def _read_as_written(source: str | Path) -> WordTable:

@@ -11,6 +11,7 @@ from anchorlens.errors import AnchorlensError
 from anchorlens.text.description import MOST_FILES_DESCRIBED, SENTENCES_SHOWN, Layout, describe_files
 from anchorlens.text.formats.base import CorpusFile, Format
 from anchorlens.text.formats.registry import detect_format, get_format
+from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.words import pieces_of, sentences_of
 from anchorlens.utils.files import file_digest
 
@@ -26,6 +27,7 @@ class Corpus:
     files: tuple[Path, ...]
     format: str | None = None
     text_column: str | None = None
+    language: Language = ENGLISH
 
     @property
     def size(self) -> int:
@@ -42,6 +44,8 @@ class Corpus:
             parts.append(f" format={self.format}")
         if self.text_column is not None:
             parts.append(f" text_column={self.text_column!r}")
+        if self.language != ENGLISH:
+            parts.append(f" language={self.language.code}")
         return hashlib.sha256("".join(parts).encode()).hexdigest()
 
     def paragraphs(self, advance: Callable[[int], object] = _ignore) -> Iterator[str]:
@@ -63,6 +67,8 @@ class Corpus:
         for layout, paths in groups.items():
             sentences = list(islice(self._sentences_in(paths[0], _ignore), SENTENCES_SHOWN))
             lines += describe_files(paths, layout, sentences)
+            if mismatch := self.language.mismatch(" ".join(sentences)):
+                lines.append(mismatch)
         if self.text_column is not None and not any(layout.columns for layout in groups):
             lines.append(f"The text column “{self.text_column}” is ignored, since this format has no columns.")
         if len(self.files) > MOST_FILES_DESCRIBED:
@@ -79,7 +85,7 @@ class Corpus:
             if format.gives_sentences:
                 yield from pieces_of(paragraph)
             else:
-                yield from sentences_of(paragraph)
+                yield from sentences_of(paragraph, self.language)
 
     def _layout_of(self, path: Path) -> Layout:
         file = CorpusFile(path, _ignore, self.text_column)
@@ -93,6 +99,7 @@ def find_corpus(
     skip: Path | None = None,
     format: str | None = None,
     text_column: str | None = None,
+    language: Language = ENGLISH,
 ) -> Corpus:
     """Gather files in a fixed order, each once. A folder's hidden files and those in `skip` are left out.
 
@@ -111,7 +118,7 @@ def find_corpus(
             raise AnchorlensError(f"No corpus file was found at {source}.")
         for file in found:
             files.setdefault(file.resolve(), file)
-    return Corpus(tuple(files.values()), format, text_column)
+    return Corpus(tuple(files.values()), format, text_column, language)
 
 
 def _files_named(source: str | Path) -> list[Path]:

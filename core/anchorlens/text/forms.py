@@ -1,10 +1,12 @@
-"""Telling whether two English words are forms of one word."""
+"""Telling whether two words are forms of one word."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-# Past forms that are words in their own right too, which is all that the dictionary says of them.
+from anchorlens.text.languages import ENGLISH, Language
+
+# English past forms that are words in their own right too, which is all that the dictionary says of them.
 _ALSO_PAST = {
     "bit": "bite", "bore": "bear", "bound": "bind", "broke": "break", "fell": "fall", "felt": "feel",
     "found": "find", "ground": "grind", "lay": "lie", "left": "leave", "lit": "light", "rose": "rise",
@@ -14,21 +16,28 @@ _DOUBLES_ITS_END = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")  # "caring" is not
 
 
 @lru_cache(maxsize=50_000)
-def lemma_of(word: str) -> str:
-    """The dictionary's base form, in lower case."""
+def lemma_of(word: str, language: Language = ENGLISH) -> str:
+    """The dictionary's base form, in lower case. Without a dictionary it is the word itself."""
     import simplemma
 
-    return simplemma.lemmatize(word.lower(), lang="en").lower()
+    if not language.lemmatizer_codes:
+        return word.lower()
+    return simplemma.lemmatize(word.lower(), lang=language.lemmatizer_codes).lower()
 
 
 @lru_cache(maxsize=50_000)
-def forms_of(word: str) -> frozenset[str]:
+def forms_of(word: str, language: Language = ENGLISH) -> frozenset[str]:
     """The word in lower case, and the base forms that it may have. Forms of one word share an entry."""
     import simplemma
 
     lower = word.lower()
-    guessed = (base for base in _regular_bases(lower) if len(base) > 2 and simplemma.is_known(base, lang="en"))
-    return frozenset({lower, lemma_of(word), _ALSO_PAST.get(lower, lower), *guessed})
+    forms = {lower}
+    for code in language.lemmatizer_codes:
+        forms.add(simplemma.lemmatize(lower, lang=code).lower())
+    if "en" in language.codes:
+        forms.add(_ALSO_PAST.get(lower, lower))
+        forms.update(base for base in _regular_bases(lower) if len(base) > 2 and simplemma.is_known(base, lang="en"))
+    return frozenset(forms)
 
 
 def _regular_bases(word: str) -> Iterator[str]:

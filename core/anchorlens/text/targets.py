@@ -4,19 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import regex
+
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.forms import forms_of
+from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.usage import Usage, read_marks
-from anchorlens.text.words import word_spans
-
-# Nearly any two sentences share one of these, so they are compared only when marked.
-FUNCTION_WORDS = frozenset(
-    """a an the this that these those some any each every no all both i me my you your he him his she her it its
-    we us our they them their who whom whose which what when where why how there here am is are was were be been
-    being have has had having do does did not don't doesn't didn't isn't wasn't can't won't would should could
-    shall and or but nor so if than then as because while of in on at to for from by with without about into
-    onto over under up down out off after before very too also""".split()  # noqa: SIM905
-)
+from anchorlens.text.words import SPACED_LETTER, word_spans, words_of
 
 
 @dataclass(frozen=True)
@@ -38,44 +32,35 @@ def read_sentences(typed: Sequence["str | Usage"]) -> list[Usage | str]:
     return sentences
 
 
-def shared_words(sentences: Sequence[Usage | str]) -> list[SharedWord]:
+def shared_words(sentences: Sequence[Usage | str], language: Language = ENGLISH) -> list[SharedWord]:
     """The words that could be compared, in order of appearance. Marked words are kept as marked."""
-    marked = [s.word for s in sentences if isinstance(s, Usage)]
-    plain = {s: [Usage(s, *span) for span in word_spans(s)] for s in sentences if isinstance(s, str)}
-    wanted = marked or [u.word for u in next(iter(plain.values())) if u.word.lower() not in FUNCTION_WORDS]
-    found: dict[tuple, SharedWord] = {}
-    for word in dict.fromkeys(wanted):
-        places = tuple((s,) if isinstance(s, Usage) else _occurrences(word, s, plain[s]) for s in sentences)
+    marked = [sentence.word for sentence in sentences if isinstance(sentence, Usage)]
+    candidates = marked or _content_words(str(sentences[0]), language)
+    searches = [_Search(sentence, language) for sentence in sentences]
+    # Without spaces, a word's letters turn up inside other words. Only a word that the user chose is sought there.
+    find = _Search.places if marked or not language.is_unspaced else _Search.forms
+    found: dict[tuple[tuple[Usage, ...], ...], SharedWord] = {}
+    for word in dict.fromkeys(candidates):
+        places = tuple(find(search, word) for search in searches)
         if all(places):
             found.setdefault(places, SharedWord(word, places))
     if found:
         return list(found.values())
+    cause = "No word is marked, and the sentences share no content word."
     if marked:
-        number = next(
-            n for n, s in enumerate(sentences, 1) if isinstance(s, str) and not _occurrences(marked[0], s, plain[s])
-        )
-        cause = f"Sentence {number} marks no word and has no form of “{marked[0]}”."
-    else:
-        cause = "No word is marked, and the sentences share no content word."
+        lacking = [number for number, search in enumerate(searches, 1) if not search.places(marked[0])]
+        cause = f"Sentence {lacking[0]} marks no word and has no form of “{marked[0]}”."
     raise AnchorlensError(f"{cause} Put brackets around the word to compare, as in: a Broadway [play].")
 
 
-def occurrences(word: str, text: str) -> tuple[Usage, ...]:
+def occurrences(word: str, text: str, language: Language = ENGLISH) -> tuple[Usage, ...]:
     """Each place where the text has a form of the word."""
-    return _occurrences(word, text, [Usage(text, *span) for span in word_spans(text)])
+    return _Search(text, language).places(word)
 
 
-def _occurrences(word: str, text: str, words: list[Usage]) -> tuple[Usage, ...]:
-    forms = tuple(usage for usage in words if forms_of(usage.word) & forms_of(word))
-    if forms:
-        return forms
-    literal = re.finditer(rf"(?<![A-Za-z]){re.escape(word)}(?![A-Za-z])", text, re.IGNORECASE)
-    return tuple(Usage(text, *match.span()) for match in literal)
-
-
-def only_usages(typed: Sequence["str | Usage"]) -> list[Usage]:
+def only_usages(typed: Sequence["str | Usage"], language: Language = ENGLISH) -> list[Usage]:
     """One usage for each sentence, where nobody can be asked to choose."""
-    options = shared_words(read_sentences(typed))
+    options = shared_words(read_sentences(typed), language)
     if len(options) > 1:
         words = ", ".join(option.word for option in options[:8])
         raise AnchorlensError(f"The sentences share several words ({words}). Put brackets around the one to compare.")
@@ -85,3 +70,37 @@ def only_usages(typed: Sequence["str | Usage"]) -> list[Usage]:
                 f"Sentence {number} has “{options[0].word}” {len(places)} times. Put brackets around one of them."
             )
     return [places[0] for places in options[0].occurrences]
+
+
+def _content_words(text: str, language: Language) -> list[str]:
+    return [word for word in words_of(text, language) if word.lower() not in language.stop_words]
+
+
+class _Search:
+    """A sentence in which to look for words. One that marks a word gives that word, whatever is sought."""
+
+    def __init__(self, sentence: Usage | str, language: Language) -> None:
+        self.sentence = sentence
+        self.language = language
+        self.words = []
+        if isinstance(sentence, str):
+            self.words = [Usage(sentence, start, end) for start, end in word_spans(sentence, language)]
+
+    def forms(self, word: str) -> tuple[Usage, ...]:
+        """The sentence's own words that are forms of `word`."""
+        wanted = forms_of(word, self.language)
+        return tuple(usage for usage in self.words if wanted & forms_of(usage.word, self.language))
+
+    def places(self, word: str) -> tuple[Usage, ...]:
+        """Its forms, or else its very letters, as for a target of two words."""
+        if isinstance(self.sentence, Usage):
+            return (self.sentence,)
+        return self.forms(word) or _literal_places(word, self.sentence, self.language)
+
+
+def _literal_places(word: str, text: str, language: Language) -> tuple[Usage, ...]:
+    if language == ENGLISH:
+        matches = re.finditer(rf"(?<![A-Za-z]){re.escape(word)}(?![A-Za-z])", text, re.IGNORECASE)
+        return tuple(Usage(text, *match.span()) for match in matches)
+    pattern = rf"(?V1i)(?<!{SPACED_LETTER}){regex.escape(word)}(?!{SPACED_LETTER})"
+    return tuple(Usage(text, *match.span()) for match in regex.finditer(pattern, text))

@@ -7,6 +7,8 @@ from typing import Any
 import regex
 import sentencex
 
+from anchorlens.text.languages import ENGLISH, Language
+
 MAX_SENTENCE_CHARACTERS = 400
 # sentencex takes quadratic time on a long line of short sentences, so it is given this much at once.
 WINDOW_CHARACTERS = 4000
@@ -14,13 +16,16 @@ WINDOW_CHARACTERS = 4000
 # "can't" is one word; the clitic of "child's" or "we'll" belongs to none.
 _CLITIC = r"(?:['’](?:s|d|ll|re|ve|m)\b)?"
 _ASCII_WORD = re.compile(rf"([A-Za-z0-9]+(?:'t\b)?){_CLITIC}", re.ASCII)
-# Chinese and Japanese have no spaces. A run of up to four Han characters is taken as a word, which
-# keeps segmented text whole; in a longer run each character is one.
+# Without a segmenter, a run of up to four Han characters is taken as a word, which keeps segmented text
+# whole; in a longer run each character is one. Stored plans count on these patterns staying as they are.
 _LETTER = r"[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]"
 _ANY_WORD = regex.compile(
     rf"(?V1)({_LETTER}+(?:[\u200c\u200d]{_LETTER}+)*(?:['’]t\b)?"
     r"|(?<!\p{Han})\p{Han}{1,4}(?!\p{Han})|\p{Han}|\p{Hiragana}+|[\p{Katakana}ー]+)" + _CLITIC
 )
+_UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_UNSPACED_RUN = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}〇]&&{_UNSPACED_SCRIPTS}]+")
+SPACED_LETTER = rf"[[\p{{L}}\p{{M}}]--{_UNSPACED_SCRIPTS}]"
 _HAS_LETTER_NO_DIGIT = regex.compile(r"[^\p{L}\p{N}]*+\p{L}\P{N}*+")
 
 
@@ -28,27 +33,48 @@ def _pattern(text: str) -> Any:
     return _ASCII_WORD if text.isascii() else _ANY_WORD
 
 
-def words_of(text: str) -> list[str]:
+def words_of(text: str, language: Language = ENGLISH) -> list[str]:
     """The words and numbers of a text, case kept."""
+    if language.is_unspaced:
+        return [text[start:end] for start, end in _segmented_spans(text)]
     return _pattern(text).findall(text)
 
 
-def word_spans(text: str) -> list[tuple[int, int]]:
-    """Where each of `words_of(text)` stands."""
+def word_spans(text: str, language: Language = ENGLISH) -> list[tuple[int, int]]:
+    """Where each of `words_of(text, language)` stands."""
+    if language.is_unspaced:
+        return _segmented_spans(text)
     return [match.span(1) for match in _pattern(text).finditer(text)]
+
+
+def _segmented_spans(text: str) -> list[tuple[int, int]]:
+    """ICU splits each run of an unspaced script. What lies between the runs is split as in any language."""
+    from icu4py.breakers import WordBreaker
+
+    spans = []
+    position = 0
+    for run in _UNSPACED_RUN.finditer(text):
+        spans += [match.span(1) for match in _ANY_WORD.finditer(text, position, run.start())]
+        position = run.start()
+        # ICU chooses its dictionary by script, not by locale. Its offsets count UTF-16 units, so they are not used.
+        for word in WordBreaker(run[0], "und"):
+            spans.append((position, position + len(word)))
+            position += len(word)
+    spans += [match.span(1) for match in _ANY_WORD.finditer(text, position)]
+    return spans
 
 
 def can_be_anchor(word: str) -> bool:
     return _HAS_LETTER_NO_DIGIT.fullmatch(word) is not None
 
 
-def sentences_of(paragraph: str) -> Iterator[str]:
+def sentences_of(paragraph: str, language: Language = ENGLISH) -> Iterator[str]:
     """The sentences of one line of text. An overlong one comes in pieces."""
     unfinished = ""
     for start in range(0, len(paragraph), WINDOW_CHARACTERS):
         window = unfinished + paragraph[start : start + WINDOW_CHARACTERS]
         pieces = []
-        for sentence in sentencex.segment("en", window):
+        for sentence in sentencex.segment(language.sentence_code, window):
             pieces += _cut(sentence)
         unfinished = pieces.pop() if pieces else ""
         yield from _stripped(pieces)
