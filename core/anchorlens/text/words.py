@@ -11,7 +11,7 @@ from anchorlens.text.languages import ENGLISH, Language
 
 MAX_SENTENCE_CHARACTERS = 400
 # sentencex takes quadratic time on a long line of short sentences, so it is given this much at once.
-WINDOW_CHARACTERS = 4000
+WINDOW_CHARACTERS = 2000
 
 # "can't" is one word; the clitic of "child's" or "we'll" belongs to none.
 _CLITIC = r"(?:['’](?:s|d|ll|re|ve|m)\b)?"

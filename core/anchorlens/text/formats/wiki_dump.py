@@ -10,7 +10,7 @@ from anchorlens.text.formats.base import CorpusFile, Format
 from anchorlens.text.formats.wikitext import prose_of
 
 # Wikipedia allows 2 MB for a page, and puts some twenty elements around it.
-MAX_ELEMENT_CHARACTERS = 16_000_000
+MAX_ELEMENT_CHARACTERS = 4_000_000
 MAX_PAGE_ELEMENTS = 200_000
 
 
