@@ -44,7 +44,7 @@ def score_table(
     cosines = np.full((len(file.grid.rows), len(SPACES)), np.nan)
     cosines[file.places] = np.concatenate(chunks)
 
-    if given is None:
+    if given is None or len(given) != len(cosines):  # a row with two contexts has become two rows
         given = _as_frame(file)
     table = given.rename(columns={space: f"input_{space}" for space in SPACES})
     table[list(SPACES)] = cosines

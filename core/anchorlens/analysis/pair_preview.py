@@ -2,27 +2,55 @@
 
 import numpy as np
 
+from anchorlens.analysis.flip_wording import label_text
+from anchorlens.datasets.pairfiles.columns import quoted_names
 from anchorlens.datasets.pairfiles.grid import printable
 from anchorlens.datasets.pairfiles.reading import PairFile
-from anchorlens.datasets.pairs import PairSet
+from anchorlens.datasets.pairfiles.roles import unused_columns
+from anchorlens.datasets.pairs import Pair, PairSet
+from anchorlens.text.usage import Usage
 
-_TARGETS = {
-    "tokens": "token numbers",
-    "start1": "character offsets",
-    "range1": "character offsets",
-    "word1": "brackets, or the word columns",
-    "word": "brackets, or the word column",
-}
+PREVIEWED = 3
+SHOWN_CONTEXT = 60  # characters on each side of a target
 
 
 def how_it_was_read(file: PairFile) -> list[str]:
-    lines = [
-        f"Format: {', '.join(file.grid.how)}.",
-        f"Columns: {_used_columns(file)}.",
-        f"Targets: {_targets(file)}.",
-        f"Labels: {_labels(file.pairs)}.",
-    ]
-    return [printable(line) for line in lines]
+    lines = [f"Format: {', '.join(file.grid.how)}.", f"Columns: {_used_columns(file)}."]
+    if unused := unused_names(file):
+        lines.append(f"Not used: {quoted_names(unused)}.")
+    lines.append(f"Targets: {'; '.join(file.found_by)}.")
+    lines.append(f"Labels: {_labels(file.pairs)}.")
+    return [printable(line) for line in lines + file.notes]
+
+
+def unused_names(file: PairFile) -> list[str]:
+    return [printable(file.grid.header[column]) for column in unused_columns(file.grid, file.roles)]
+
+
+def rows_read(file: PairFile) -> str:
+    return f"{len(file.places):,} of {len(file.grid.rows):,} rows were read as pairs"
+
+
+def pair_caption(pair: Pair) -> str:
+    return f"Line {pair.line}, {label_text(pair.label)}"
+
+
+def preview_text(file: PairFile) -> str:
+    """How the file was read, and its first pairs with their targets in brackets."""
+    lines = [f"{rows_read(file)}.", *how_it_was_read(file)]
+    for pair in file.pairs.pairs[:PREVIEWED]:
+        lines += [f"{pair_caption(pair)}:", f"  {_excerpt(pair.first)}", f"  {_excerpt(pair.second)}"]
+    return "\n".join(lines)
+
+
+def _excerpt(usage: Usage) -> str:
+    left, word, right = usage.parts
+    if len(left) > SHOWN_CONTEXT:
+        left = "…" + left[-SHOWN_CONTEXT:]
+    if len(right) > SHOWN_CONTEXT:
+        right = right[:SHOWN_CONTEXT] + "…"
+    marked = Usage(left + word + right, len(left), len(left) + len(word)).marked
+    return " ".join(marked.split())
 
 
 def _used_columns(file: PairFile) -> str:
@@ -31,13 +59,6 @@ def _used_columns(file: PairFile) -> str:
         name = file.grid.header[column]
         phrases.append(role if name == role else f"“{name}” as {role}")
     return ", ".join(phrases)
-
-
-def _targets(file: PairFile) -> str:
-    for role, phrase in _TARGETS.items():
-        if role in file.roles:
-            return phrase
-    return "brackets, or the word that the sentences share"
 
 
 def _labels(pairs: PairSet) -> str:

@@ -2,12 +2,14 @@
 
 import hashlib
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.scores import StoredScores
+from anchorlens.datasets.pairfiles.companions import main_file
 from anchorlens.datasets.pairfiles.reading import Files, PairFile, read_files
 from anchorlens.errors import AnchorlensError
 from anchorlens.utils.files import atomic_folder
@@ -19,10 +21,13 @@ MANIFEST = "upload.json"
 
 @dataclass(frozen=True)
 class UploadManifest:
+    """`columns` has the user's corrections: for a role, its column's name, or "" for none."""
+
     files: tuple[str, ...]
+    columns: dict[str, str] = field(default_factory=dict)
 
 
-UPLOAD_FORMAT = ManifestFormat("upload", 1, UploadManifest)
+UPLOAD_FORMAT = ManifestFormat("upload", 2, UploadManifest)
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Upload:
 
     folder: Path
     names: tuple[str, ...]
+    columns: tuple[tuple[str, str], ...] = ()  # not a dict, because caches are keyed on an upload
 
     @property
     def name(self) -> str:
@@ -38,14 +44,21 @@ class Upload:
 
     @property
     def title(self) -> str:
-        return min(self.names, key=lambda name: "gold" in name.lower())
+        return main_file(self.names)
 
     def read(self) -> PairFile:
         try:
             files = {name: (self.folder / str(n)).read_bytes() for n, name in enumerate(self.names)}
         except OSError as error:
             raise AnchorlensError(f"The kept copy of {self.title} is gone. Upload it again.") from error
-        return read_files(files, self.name)
+        return read_files(files, self.name, columns=dict(self.columns))
+
+    def correct(self, columns: Mapping[str, str]) -> "Upload":
+        """Keep these corrections in place of any earlier ones, if the file can be read with them."""
+        corrected = replace(self, columns=tuple(columns.items()))
+        corrected.read()
+        UPLOAD_FORMAT.write(self.folder / MANIFEST, UploadManifest(self.names, dict(columns)))
+        return corrected
 
     def scores_path(self, bundle: Bundle) -> Path:
         return self.folder / f"{bundle.fingerprint}.safetensors"
@@ -65,21 +78,33 @@ def kept_uploads(desk: Path) -> dict[str, Upload]:
     found = {}
     for path in sorted(desk.glob(f"uploads/own-*/{MANIFEST}"), key=lambda path: path.stat().st_mtime):
         with suppress(AnchorlensError):
-            found[path.parent.name] = Upload(path.parent, UPLOAD_FORMAT.read(path).files)
+            manifest = UPLOAD_FORMAT.read(path)
+            main_file(manifest.files)  # a damaged manifest may list no files
+            found[path.parent.name] = Upload(path.parent, manifest.files, tuple(manifest.columns.items()))
     return found
 
 
-def keep_upload(desk: Path, files: Files, allowed: VisitorLimits = OWNER) -> Upload:
+def keep_upload(
+    desk: Path, files: Files, allowed: VisitorLimits = OWNER, columns: Mapping[str, str] | None = None
+) -> Upload:
     """Keep files that can be read. The same content is kept once."""
-    digest = hashlib.sha256(b"".join(sorted(hashlib.sha256(data).digest() for data in files.values())))
-    name, kept = f"own-{digest.hexdigest()[:12]}", kept_uploads(desk)
+    name = _name_for(files)
+    kept = kept_uploads(desk)
     if name in kept:
-        return kept[name]
+        return kept[name].correct(columns) if columns else kept[name]
     if len(kept) >= allowed.uploads:
         raise AnchorlensError(f"{allowed.uploads} files are kept already, which is the limit. Remove one first.")
-    read_files(files, limits=allowed.file)
-    with atomic_folder(desk / "uploads" / name) as scratch:
+    manifest = UploadManifest(tuple(files), dict(columns or {}))
+    read_files(files, limits=allowed.file, columns=manifest.columns)
+    folder = desk / "uploads" / name
+    with atomic_folder(folder) as scratch:
         for number, data in enumerate(files.values()):
             (scratch / str(number)).write_bytes(data)
-        UPLOAD_FORMAT.write(scratch / MANIFEST, UploadManifest(tuple(files)))
-    return Upload(desk / "uploads" / name, tuple(files))
+        UPLOAD_FORMAT.write(scratch / MANIFEST, manifest)
+    return Upload(folder, manifest.files, tuple(manifest.columns.items()))
+
+
+def _name_for(files: Files) -> str:
+    digests = sorted(hashlib.sha256(data).digest() for data in files.values())
+    digest = hashlib.sha256(b"".join(digests)).hexdigest()
+    return f"own-{digest[:12]}"

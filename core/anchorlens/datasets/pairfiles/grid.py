@@ -9,6 +9,9 @@ from anchorlens.errors import AnchorlensError
 MAX_BYTES = 50_000_000
 MAX_ROWS = 200_000
 MAX_COLUMNS = 100
+# A small file can stand for a huge table, so what it grows to has limits too.
+MAX_CELLS = 4_000_000
+MAX_TEXT = 200_000_000  # characters in all cells
 HEADER_WITHIN = 20  # rows; those above it are a title
 
 
@@ -27,18 +30,19 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    """`how` says, in phrases, how the file was understood."""
+    """`how` says, in phrases, how the file was understood. `sources` names the columns that others were made from."""
 
     header: list[str]
     rows: list[Row]
     how: list[str]
+    sources: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, header: Sequence[str], rows: Iterable[Row], how: list[str]) -> "Grid":
         """Without empty rows and empty columns, and with each row as wide as the header."""
         if len(header) > MAX_COLUMNS:
             raise too_many_columns()
-        padded = [_padded(row, len(header)) for row in limited(rows)]
+        padded = [_padded(row, len(header)) for row in limited(rows, len(header))]
         used = _used_columns(header, padded)
         names = [header[column].strip() or f"column {column + 1}" for column in used]
         if len(used) == len(header):
@@ -48,6 +52,11 @@ class Grid:
     def cells(self, column: int) -> list[str]:
         """One column, without the rows that cannot be trusted."""
         return [row.cells[column] for row in self.rows if not row.problem]
+
+    def sample(self, size: int) -> list[Row]:
+        """Up to `size` rows that can be trusted, spread over the file."""
+        rows = [row for row in self.rows if not row.problem]
+        return rows[:: len(rows) // size + 1]
 
 
 def _padded(row: Row, width: int) -> Row:
@@ -68,9 +77,10 @@ def _used_columns(header: Sequence[str], rows: list[Row]) -> list[int]:
     return used
 
 
-def limited(rows: Iterable[Row]) -> Iterator[Row]:
+def limited(rows: Iterable[Row], width: int) -> Iterator[Row]:
     """The rows that hold anything, up to the limits."""
     count = 0
+    characters = 0
     for row in rows:
         text = "".join(row.cells)
         if not row.problem and not text.strip():
@@ -78,6 +88,11 @@ def limited(rows: Iterable[Row]) -> Iterator[Row]:
         count += 1
         if count > MAX_ROWS:
             raise too_many_rows()
+        if count * width > MAX_CELLS:
+            raise too_many_cells()
+        characters += len(text)
+        if characters > MAX_TEXT:
+            raise too_much_text()
         yield row
 
 
@@ -108,11 +123,13 @@ def too_many_rows(most: int = MAX_ROWS) -> AnchorlensError:
     return AnchorlensError(f"It has more than {most:,} rows, which is the limit. Split it.")
 
 
+def too_many_cells() -> AnchorlensError:
+    return AnchorlensError(f"It has more than {MAX_CELLS:,} cells, which is the limit. Split it, or remove columns.")
+
+
+def too_much_text() -> AnchorlensError:
+    return AnchorlensError(f"Its cells hold more than {MAX_TEXT:,} characters, which is the limit. Split it.")
+
+
 def too_many_columns() -> AnchorlensError:
     return AnchorlensError(f"It has more than {MAX_COLUMNS} columns, which is the limit.")
-
-
-def no_header(first: str) -> AnchorlensError:
-    return AnchorlensError(
-        f"It has no columns named sentence1 and sentence2; it begins “{first[:80]}”. Add a header row with those names."
-    )

@@ -1,12 +1,12 @@
-"""From a file to pairs. A row that cannot be read is listed with its cause, and the rest go on."""
+"""Reading a file or a data frame of pairs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from anchorlens.datasets.pairfiles.columns import find_roles, is_header
-from anchorlens.datasets.pairfiles.companions import companion_beside, main_file, with_companion
+from anchorlens.datasets.pairfiles.columns import Corrections
+from anchorlens.datasets.pairfiles.companions import companion_beside, main_file, missing_companion, with_companion
+from anchorlens.datasets.pairfiles.fields import Record, grid_of_records
 from anchorlens.datasets.pairfiles.formats import read_grid
 from anchorlens.datasets.pairfiles.grid import (
     MAX_BYTES,
@@ -15,42 +15,29 @@ from anchorlens.datasets.pairfiles.grid import (
     Grid,
     Row,
     as_cell,
-    no_header,
     printable,
     too_many_rows,
 )
-from anchorlens.datasets.pairfiles.labels import are_ratings, read_label
+from anchorlens.datasets.pairfiles.one_context import has_two_words_a_context, one_row_a_context
+from anchorlens.datasets.pairfiles.rows import PairFile, Problem, read_pairs
 from anchorlens.datasets.pairfiles.source import Source
-from anchorlens.datasets.pairfiles.targets import doubt_about, find_usages, stated_word
-from anchorlens.datasets.pairs import Pair, PairSet, part_of_speech
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.forms import lemma_of
 
 if TYPE_CHECKING:
     import pandas as pd
+
+__all__ = ["ColumnsError", "Files", "PairFile", "Problem", "files_at", "read_files", "read_frame"]
 
 Files = Mapping[str, bytes]
 WIDEST = FileLimits()
 
 
-class Problem(NamedTuple):
-    line: int
-    cause: str
+class ColumnsError(AnchorlensError):
+    """The file is a table, but it gives no pairs with its columns as they are understood."""
 
-
-@dataclass(frozen=True, eq=False)
-class PairFile:
-    """`places` gives each pair's row in the grid. Every other row is among the `problems`."""
-
-    grid: Grid
-    roles: dict[str, int]
-    pairs: PairSet
-    places: list[int]
-    problems: list[Problem]
-
-    @property
-    def doubts(self) -> list[Problem]:
-        return [Problem(pair.line, pair.doubt) for pair in self.pairs.pairs if pair.doubt]
+    def __init__(self, message: str, grid: Grid) -> None:
+        super().__init__(printable(message))
+        self.grid = grid
 
 
 def files_at(path: Path) -> Files:
@@ -69,67 +56,45 @@ def _content(path: Path) -> bytes:
         raise AnchorlensError(f"Could not read {path}: {error.strerror}.") from error
 
 
-def read_files(files: Files, name: str = "own", limits: FileLimits = WIDEST) -> PairFile:
-    """One file of pairs, perhaps with a second that holds its labels."""
+def read_files(
+    files: Files, name: str = "own", limits: FileLimits = WIDEST, columns: Corrections | None = None
+) -> PairFile:
+    """One file of pairs, perhaps with a second that holds its labels or its sentences.
+
+    `columns` gives roles their columns, by name or by number from 1, with None for a role that has no column.
+    """
     main = main_file(files)
     try:
         grid = read_grid(Source.of(files[main], limits))
         for other in files.keys() - {main}:
             grid = with_companion(grid, other, Source.of(files[other], limits))
-        return _read_pairs(grid, name)
+        return _read(grid, name, columns)
+    except ColumnsError as error:
+        raise ColumnsError(f"{main}: {error}", error.grid) from None
     except AnchorlensError as error:
-        raise AnchorlensError(f"{main}: {error}") from None
+        raise AnchorlensError(printable(f"{main}: {error}")) from None
+    except RecursionError:
+        raise AnchorlensError(f"{main}: It is nested too deeply to hold pairs.") from None
 
 
-def read_frame(frame: "pd.DataFrame") -> PairFile:
+def read_frame(frame: "pd.DataFrame", columns: Corrections | None = None) -> PairFile:
     """Lines count the frame's rows from 1."""
     if len(frame) > MAX_ROWS:
         raise too_many_rows()
-    rows = []
-    for line, values in enumerate(frame.to_numpy(object), 1):
-        rows.append(Row(line, [as_cell(value) for value in values]))
     header = [str(name) for name in frame.columns]
-    return _read_pairs(Grid(header, rows, ["a data frame"]), "own")
+    values = frame.to_numpy(object)
+    rows = [Row(line, list(map(as_cell, cells))) for line, cells in enumerate(values, 1)]
+    grid = Grid(header, rows, ["a data frame"])
+    if any(isinstance(value, dict) for value in values.flat):
+        records = [Record(line, dict(zip(header, cells, strict=True))) for line, cells in enumerate(values, 1)]
+        grid = grid_of_records(records, grid.how)
+    return _read(grid, "own", columns)
 
 
-def _read_pairs(grid: Grid, name: str) -> PairFile:
-    if not is_header(grid.header):
-        raise no_header(", ".join(grid.header))
-    roles = find_roles(grid.header)
-    if not grid.rows:
-        raise AnchorlensError("It has a header but no rows.")
-    ratings = "label" in roles and are_ratings(grid.cells(roles["label"]))
-    pairs = []
-    places = []
-    problems = []
-    for place, row in enumerate(grid.rows):
-        try:
-            pairs.append(_pair(row, roles, ratings))
-            places.append(place)
-        except AnchorlensError as error:
-            problems.append(Problem(row.line, printable(str(error))))
-    if not pairs:
-        raise AnchorlensError(f"No row can be read. Line {problems[0].line}: {problems[0].cause}")
-    return PairFile(grid, roles, PairSet(name, tuple(pairs)), places, problems)
-
-
-def _pair(row: Row, roles: dict[str, int], ratings: bool) -> Pair:
-    if row.problem:
-        raise AnchorlensError(row.problem)
-    cells = {role: row.cells[column] for role, column in roles.items()}
-    first, second = find_usages(cells)
-    first_word = printable(stated_word(cells, "1"))
-    second_word = printable(stated_word(cells, "2"))
-    first_lemma = first_word or lemma_of(first.word)
-    second_lemma = second_word or lemma_of(second.word)
-    return Pair(
-        word=first_lemma,
-        first=first,
-        second=second,
-        label=read_label(cells.get("label", ""), ratings),
-        split=printable(cells.get("split", "").strip()) or "all",
-        line=row.line,
-        doubt=doubt_about(first, first_word) or doubt_about(second, second_word),
-        pos=part_of_speech(printable(cells.get("pos", ""))),
-        other_word=None if second_lemma == first_lemma else second_lemma,
-    )
+def _read(grid: Grid, name: str, columns: Corrections | None) -> PairFile:
+    if has_two_words_a_context(grid):
+        grid = one_row_a_context(grid)
+    try:
+        return read_pairs(grid, name, {} if columns is None else columns)
+    except AnchorlensError as error:
+        raise ColumnsError(f"{error}{missing_companion(grid)}", grid) from None

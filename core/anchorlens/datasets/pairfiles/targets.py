@@ -1,84 +1,99 @@
-"""Finding a row's two usages: by offsets, token numbers, brackets or a word column."""
+"""Finding the word that a sentence means: by offsets, tags, brackets or a word column."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import regex
 
+from anchorlens.datasets.pairfiles.columns import SIDES
+from anchorlens.datasets.pairfiles.offsets import Span, Unit, find_unit, given_spans
+from anchorlens.datasets.pairfiles.tags import has_tag, remove_tags
+from anchorlens.datasets.pairfiles.words import doubt_about, is_form, stated_word
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.forms import forms_of
 from anchorlens.text.targets import occurrences, only_usages
 from anchorlens.text.usage import MAX_CHARACTERS, Usage, read_marks
-from anchorlens.utils.spreadsheet import as_number
+
+# How a target was found, as the user is told.
+OFFSETS = "offsets"
+TAGS = "tags, which are removed"
+BRACKETS = "brackets"
+WORD_COLUMN = "the word column"
+SHARED_WORD = "the word that the sentences share"
 
 _VISIBLE = regex.compile(r"[^\p{C}\p{Z}\p{M}\ufffd]")  # tokenizers drop the rest
 
 
-def find_usages(row: Mapping[str, str]) -> list[Usage]:
-    """`row` has the cells by role. White space around a sentence is dropped."""
-    found: list[Usage | str] = []
-    for side in "12":
-        try:
-            found.append(_usage(row, side))
-        except AnchorlensError as error:
-            raise AnchorlensError(f"Sentence {side}: {error}") from None
-    usages = [u for u in found if isinstance(u, Usage)]
-    usages = usages if len(usages) == 2 else only_usages(found)
-    if not all(_VISIBLE.search(usage.word) for usage in usages):
-        raise AnchorlensError("A marked word has no visible character.")
-    return [_trimmed(usage) for usage in usages]
+class Target(NamedTuple):
+    """With `in_parts`, the usage marks the first of several parts."""
+
+    usage: Usage
+    found_by: str
+    in_parts: bool = False
+    against_offsets: bool = False
+
+    def doubt(self, word: str) -> str | None:
+        if self.against_offsets:
+            return f"Its offsets and its tags disagree. The tagged word, “{self.usage.word[:40]}”, is scored."
+        if self.in_parts and self.found_by == TAGS and " " not in word:
+            return f"It tags several words. The first, “{self.usage.word[:40]}”, is scored."
+        return doubt_about(self.usage, word, by_offsets=self.found_by == OFFSETS)
 
 
-def stated_word(row: Mapping[str, str], side: str) -> str:
-    return (row.get(f"word{side}", "").strip() or row.get("word", "").strip()).replace("_", " ")
+@dataclass(frozen=True)
+class TargetFinder:
+    """A file's habits. With `marks_by_tags`, brackets are text; without, a tag may be mere emphasis."""
 
+    unit: Unit
+    marks_by_tags: bool
 
-def doubt_about(usage: Usage, word: str) -> str | None:
-    """Offsets are often off by one, so a span that does not look like the stated word is named."""
-    left, found, right = usage.parts
-    if not word or found.casefold() == word.casefold():
-        return None
-    inside = any(re.fullmatch("[A-Za-z]{2}", edge) for edge in (left[-1:] + found[0], found[-1] + right[:1]))
-    if inside or not _is_form(found, word):
-        return f"It marks “{found[:40]}”, which may not be a form of “{word[:40]}”. It is scored as marked."
-    return None
+    @classmethod
+    def for_rows(cls, rows: Sequence[Mapping[str, str]]) -> "TargetFinder":
+        """Each row has its cells by role."""
+        sentences = [row["sentence1"] for row in rows] + [row["sentence2"] for row in rows]
+        bracketed = sum("[" in text for text in sentences)
+        only_tagged = sum("[" not in text and has_tag(text) for text in sentences)
+        return cls(find_unit(rows), only_tagged > bracketed)
 
+    def find(self, row: Mapping[str, str]) -> list[Target]:
+        """A row's two targets. White space around a sentence is dropped."""
+        found: list[Target | str] = []
+        for side in SIDES:
+            try:
+                found.append(self._in_sentence(row, side))
+            except AnchorlensError as error:
+                raise AnchorlensError(f"Sentence {side}: {error}") from None
+        targets = _with_shared_word(found)
+        if not all(_VISIBLE.search(target.usage.word) for target in targets):
+            raise AnchorlensError("A marked word has no visible character.")
+        return [target._replace(usage=_trimmed(target.usage)) for target in targets]
 
-def _is_form(found: str, word: str) -> bool:
-    return found[:3].casefold() == word[:3].casefold() or bool(forms_of(found) & forms_of(word))
+    def _in_sentence(self, row: Mapping[str, str], side: str) -> Target | str:
+        """The text as it was typed, if only the other sentence can say which word is meant."""
+        text = row[f"sentence{side}"]
+        word = stated_word(row, side)
+        _check_text(text)
+        if spans := given_spans(row, side, self.unit):
+            return self._at_offsets(text, spans)
+        if self.marks_by_tags and (tagged := _by_tags(text, word)):
+            return tagged
+        if word:
+            return _by_word(text, word)
+        return _by_marks(text) or text
 
-
-def _trimmed(usage: Usage) -> Usage:
-    left, word, _ = usage.parts
-    start = len((left + word[: len(word) - len(word.lstrip())]).lstrip())
-    return Usage(usage.text.strip(), start, start + len(word.strip()))
-
-
-def _usage(row: Mapping[str, str], side: str) -> Usage | str:
-    """A string, as typed, if only the other sentence can say which word is meant."""
-    text = row[f"sentence{side}"]
-    word = stated_word(row, side)
-    _check_text(text)
-    if span := _span(row, side, text):
-        return Usage(text, *span)
-    try:
-        marked = read_marks(text)
-    except AnchorlensError:
-        if not word:
-            raise
-        marked = text
-    if not word:
-        return marked if isinstance(marked, Usage) else text
-    if isinstance(marked, Usage) and _is_form(marked.word, word):
-        return marked
-    # Brackets around something else, such as [sic], are part of the sentence.
-    places = occurrences(word, marked if isinstance(marked, str) else text)
-    if len(places) == 1:
-        return places[0]
-    if not places and isinstance(marked, Usage):
-        return marked
-    cause = f"“{word[:40]}” {len(places)} times" if places else f"no form of “{word[:40]}”"
-    raise AnchorlensError(f"It has {cause}. Put brackets around the word, or give offsets.")
+    def _at_offsets(self, written: str, spans: list[Span]) -> Target:
+        """Offsets may count a tag's characters or not. Either way, a tag around the target is removed."""
+        text, tags = remove_tags(written)
+        for tag in tags:
+            if spans[0] == (tag.start, tag.end):
+                return _first_part(text, spans, OFFSETS)
+        for tag in tags:
+            if tag.written_start <= spans[0].start and spans[0].end <= tag.written_end:
+                return Target(Usage(text, tag.start, tag.end), OFFSETS, len(spans) > 1)
+        if tags and self.marks_by_tags:
+            return Target(Usage(text, tags[0].start, tags[0].end), TAGS, against_offsets=True)
+        return _first_part(written, spans, OFFSETS)
 
 
 def _check_text(text: str) -> None:
@@ -90,20 +105,78 @@ def _check_text(text: str) -> None:
         raise AnchorlensError("The sentence holds bytes that are not valid Unicode. Save it as UTF-8.")
 
 
-def _span(row: Mapping[str, str], side: str, text: str) -> tuple[int, int] | None:
-    if match := re.fullmatch(r"(\d{1,6})-(\d{1,6})", row.get("tokens", "").strip()):
-        tokens, index = list(re.finditer(r"\S+", text)), int(match[int(side)])
-        if index >= len(tokens):
-            raise AnchorlensError(f"It has no token {index}; it has {len(tokens)}, counted from 0.")
-        return tokens[index].span()
-    given = [row.get(f"{end}{side}", "").strip() for end in ("start", "end")]
-    if written := row.get(f"range{side}", "").strip():
-        given = re.findall(r"\d+", written)
-        if len(given) != 2:
-            raise AnchorlensError(f"The range “{written[:40]}” is not one stretch of the text, such as 12-17.")
-    if not any(given):
+def _first_part(text: str, spans: list[Span], found_by: str) -> Target:
+    """Parts with only white space between them are one."""
+    parts = [Usage(text, *span) for span in spans]
+    first = parts[0]
+    for part in parts[1:]:
+        if text[first.end : part.start].strip():
+            return Target(first, found_by, in_parts=True)
+        first = Usage(text, first.start, max(first.end, part.end))
+    return Target(first, found_by)
+
+
+def _by_tags(written: str, word: str) -> Target | None:
+    text, tags = remove_tags(written)
+    usages = [Usage(text, tag.start, tag.end) for tag in tags]
+    if not usages:
         return None
-    start, end = map(as_number, given)
-    if start is None or end is None or start % 1 or end % 1:
-        raise AnchorlensError(f"The offsets “{given[0][:20]}” and “{given[1][:20]}” are not two whole numbers.")
-    return int(start), int(end)
+    if word and " " not in word:
+        exact = [usage for usage in usages if usage.word.casefold() == word.casefold()]
+        usages = exact or [usage for usage in usages if is_form(usage.word, word)] or usages
+    if len(usages) > 1 and len({usage.word.casefold() for usage in usages}) == 1:
+        raise AnchorlensError(f"It tags “{usages[0].word[:40]}” {len(usages)} times. Tag one of them.")
+    return _first_part(text, [Span(usage.start, usage.end) for usage in usages], TAGS)
+
+
+def _by_marks(text: str) -> Target | None:
+    try:
+        marked = read_marks(text)
+    except AnchorlensError:
+        if not has_tag(text):
+            raise
+        marked = text
+    if isinstance(marked, Usage):
+        return Target(marked, BRACKETS)
+    return _by_tags(marked, "")
+
+
+def _by_word(written: str, word: str) -> Target:
+    """Brackets or tags around something else, such as [sic], are part of the sentence."""
+    try:
+        marked = read_marks(written)
+    except AnchorlensError:
+        marked = written
+    if isinstance(marked, Usage) and is_form(marked.word, word):
+        return Target(marked, BRACKETS)
+    text = marked if isinstance(marked, str) else written
+    tagged = _by_tags(text, word)
+    if tagged and is_form(tagged.usage.word, word):
+        return tagged
+    places = occurrences(word, text)
+    if len(places) == 1:
+        return Target(places[0], WORD_COLUMN)
+    if not places and isinstance(marked, Usage):
+        return Target(marked, BRACKETS)
+    if not places and tagged:
+        return tagged
+    cause = f"“{word[:40]}” {len(places)} times" if places else f"no form of “{word[:40]}”"
+    raise AnchorlensError(f"It has {cause}. Put brackets around the word, or give offsets.")
+
+
+def _with_shared_word(found: list[Target | str]) -> list[Target]:
+    targets = [target for target in found if isinstance(target, Target)]
+    if len(targets) == len(found):
+        return targets
+    usages = only_usages([target.usage if isinstance(target, Target) else target for target in found])
+    return [
+        target if isinstance(target, Target) else Target(usage, SHARED_WORD)
+        for target, usage in zip(found, usages, strict=True)
+    ]
+
+
+def _trimmed(usage: Usage) -> Usage:
+    word = usage.word.strip()
+    indent = len(usage.text) - len(usage.text.lstrip())
+    start = usage.start + usage.word.index(word) - indent
+    return Usage(usage.text.strip(), start, start + len(word))

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from anchorlens.datasets.pairfiles.formats import delimited, records, workbook
+from anchorlens.datasets.pairfiles.formats import delimited, parquet, records, workbook
 from anchorlens.datasets.pairfiles.grid import Grid, too_many_rows
 from anchorlens.datasets.pairfiles.source import Source
 
@@ -16,6 +16,7 @@ class Format(Protocol):
 # The first that matches reads the file. Binary formats come before those that decode it, and the last takes any text.
 FORMATS: list[Format] = [
     workbook,
+    parquet,
     records,
     delimited,
 ]

@@ -11,6 +11,8 @@ from anchorlens.datasets.pairfiles.grid import MAX_COLUMNS, Row
 from anchorlens.datasets.pairfiles.labels import could_be_label
 
 MOST_LINES_A_ROW = 30
+LONGEST_LINE = 1_000_000
+_MOST_CELLS = 10 * MAX_COLUMNS  # a wider row is wrong anyway
 
 # A quoted cell, or the first or last line of one.
 _WELL_QUOTED = re.compile(r'"(?:[^"]++|"")*+"?|(?:[^"]++|"")*+"')
@@ -27,12 +29,12 @@ class Dialect:
     def split(self, line: str) -> list[str]:
         """A cell is quoted only if its closing mark stands before a separator or the end."""
         if self.literal:
-            return line.split(self.separator)
+            return line.split(self.separator, _MOST_CELLS)
         if '"' not in line:
-            cells = line.split(self.separator)
+            cells = line.split(self.separator, _MOST_CELLS)
             return [cell.lstrip(" ") for cell in cells] if self.spaced else cells
         matches = _cell_pattern(self.separator, self.spaced).finditer(line + self.separator)
-        return [_cell_text(match) for match in islice(matches, 10 * MAX_COLUMNS)]
+        return [_cell_text(match) for match in islice(matches, _MOST_CELLS)]
 
 
 @cache
@@ -53,7 +55,7 @@ def _cell_text(match: re.Match[str]) -> str:
 def quotes_are_text(lines: list[str], width: int) -> bool:
     """Programs that quote tab-separated cells quote every cell that holds a quotation mark, and double it."""
     for line in lines:
-        if '"' not in line or line.count("\t") != width - 1:
+        if '"' not in line or len(line) > LONGEST_LINE or line.count("\t") != width - 1:
             continue
         if any('"' in cell and not _WELL_QUOTED.fullmatch(cell) for cell in line.split("\t")):
             return True
@@ -81,6 +83,8 @@ class RowReader:
     def _row_at(self, lines: list[str], index: int) -> tuple[Row, int]:
         """The row that begins at a line, and how many lines it takes."""
         line = lines[index]
+        if len(line) > LONGEST_LINE:
+            return Row(index + 1, [], f"It has {len(line):,} characters; the limit is {LONGEST_LINE:,}."), 1
         cells = self.dialect.split(line)
         if line.count('"') % 2:
             if joined := self._over_lines(lines[index : index + MOST_LINES_A_ROW]):
@@ -90,7 +94,7 @@ class RowReader:
                 cells = line.split(self.dialect.separator)
         cells = self._with_decimal_comma(cells)
         problem = None
-        if "".join(cells[self.width :]).strip():
+        if "".join(cells[self.width :]).strip(f" \t{self.dialect.separator}"):
             problem = (
                 f"It has {len(cells)} cells, and the header {self.width}. Quote a sentence that holds the separator."
             )

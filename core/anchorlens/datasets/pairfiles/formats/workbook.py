@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from anchorlens.datasets.pairfiles.columns import is_header
+from anchorlens.datasets.pairfiles.formats.headerless import guess_header
 from anchorlens.datasets.pairfiles.grid import (
     HEADER_WITHIN,
     MAX_COLUMNS,
@@ -15,13 +16,16 @@ from anchorlens.datasets.pairfiles.grid import (
     Row,
     as_cell,
     limited,
-    no_header,
     title_note,
+    too_many_columns,
+    too_many_rows,
 )
 from anchorlens.datasets.pairfiles.source import Source
 from anchorlens.errors import AnchorlensError
 
 SHEET_ROWS = 1 << 20
+MOST_EMPTY_ELEMENTS = 300_000
+ELEMENTS_A_VALUE = 6  # at most, counting its cell, its formula and its share of a row
 
 
 class Table(NamedTuple):
@@ -29,6 +33,12 @@ class Table(NamedTuple):
     header: list[str]
     first_line: int
     notes: list[str]
+
+
+class ElementCount(NamedTuple):
+    empty: int
+    values: int
+    rows: int
 
 
 def matches(source: Source) -> bool:
@@ -54,6 +64,31 @@ def _check_archive(source: Source) -> None:
             raise AnchorlensError("It is a zip, but not an xlsx workbook. Unpack it, or save it as xlsx or CSV.")
         if sum(member.file_size for member in archive.infolist()) > most_unpacked:
             raise AnchorlensError(f"It unpacks to over {most_unpacked // 10**6} MB, which is the limit.")
+        counts = [_count_elements(archive, member) for member in archive.infolist()]
+    # The reader builds every element, filled or not, at some hundred thousand a second.
+    if sum(count.empty for count in counts) > MOST_EMPTY_ELEMENTS:
+        raise AnchorlensError(
+            "It has too many empty or formatted cells. Copy the pairs to a new workbook, or save as CSV."
+        )
+    for count in counts:
+        if min(count.rows, count.values) > source.limits.rows + HEADER_WITHIN:
+            raise too_many_rows(source.limits.rows)
+        if count.rows and count.values > MOST_EMPTY_ELEMENTS / ELEMENTS_A_VALUE + count.rows * MAX_COLUMNS:
+            raise too_many_columns()
+
+
+def _count_elements(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> ElementCount:
+    """Roughly, by tags' ends, since parsing is the cost to be avoided."""
+    elements = 0
+    values = 0
+    rows = 0
+    if member.filename.endswith((".xml", ".rels")) and "calcChain" not in member.filename:
+        with archive.open(member) as file:
+            while block := file.read(1 << 20):
+                elements += block.count(b"<") - block.count(b"</")
+                values += sum(map(block.count, (b"/v>", b"/t>", b"/x:v>", b"/x:t>")))
+                rows += block.count(b"/row>") + block.count(b"/x:row>")
+    return ElementCount(max(0, elements - ELEMENTS_A_VALUE * values), values, rows)
 
 
 def _open(data: bytes, computed: bool) -> Any:
@@ -66,10 +101,10 @@ def _grid(data: bytes) -> Grid:
     book = _open(data, computed=False)
     table = _find_table(book)
     width = len(table.header)
-    rows = [row for row in limited(_rows(book[table.sheet], width)) if row.line >= table.first_line]
+    rows = [row for row in limited(_rows(book[table.sheet], width), width) if row.line >= table.first_line]
     if any(map(_has_formula, rows)):
         computed = _open(data, computed=True)[table.sheet]
-        values = {row.line: row for row in limited(_rows(computed, width))}
+        values = {row.line: row for row in limited(_rows(computed, width), width)}
         rows = [_with_values(row, values.get(row.line, row)) for row in rows]
     return Grid.of(table.header, rows, [f"the sheet “{table.sheet}” of a workbook", *table.notes])
 
@@ -85,9 +120,10 @@ def _find_table(book: Any) -> Table:
         raise AnchorlensError(f"Several sheets hold pairs ({titles}). Keep one, or save one as CSV.")
     if tables:
         return tables[0]
-    for head in heads.values():
-        if head:
-            raise no_header(" ".join(head[0].cells))
+    filled = [title for title, head in heads.items() if head]
+    if filled:
+        title = max(filled, key=lambda title: sum(len(row.cells) for row in heads[title]))
+        return Table(title, *guess_header(heads[title]))
     raise AnchorlensError("It is empty.")
 
 
@@ -99,7 +135,7 @@ def _with_known_header(title: str, head: list[Row]) -> Table | None:
 
 
 def _first_rows(sheet: Any) -> list[Row]:
-    return list(islice(limited(_rows(sheet, MAX_COLUMNS)), HEADER_WITHIN))
+    return list(islice(limited(_rows(sheet, MAX_COLUMNS), MAX_COLUMNS), HEADER_WITHIN))
 
 
 def _rows(sheet: Any, width: int) -> Iterator[Row]:

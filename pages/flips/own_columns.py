@@ -1,0 +1,66 @@
+"""The form in which a visitor says which of their file's columns holds what."""
+
+import pandas as pd
+import streamlit as st
+
+from anchorlens.analysis.pair_preview import PREVIEWED
+from anchorlens.datasets.pairfiles.columns import column_choices
+from anchorlens.datasets.pairfiles.grid import Grid, printable
+from anchorlens.datasets.pairfiles.roles import Roles, likely_roles
+
+NO_COLUMN = ""
+SHOWN_CHARACTERS = 200
+COMMON_ROLES = {"sentence1": "Sentence 1", "sentence2": "Sentence 2", "word": "Word", "label": "Label"}
+OFFSET_ROLES = {"start1": "Start in 1", "end1": "End in 1", "start2": "Start in 2", "end2": "End in 2"}
+RARE_ROLES = {
+    "range1": "Range in 1, as 12-17",
+    "range2": "Range in 2, as 12-17",
+    "token1": "Token number in 1",
+    "token2": "Token number in 2",
+    "word1": "Word in 1",
+    "word2": "Word in 2",
+    "pos": "Part of speech",
+    "split": "Split",
+    "tokens": "Both token numbers, as 3-5",
+}
+PER_LINE = 4
+
+
+def show_first_rows(grid: Grid) -> None:
+    rows = []
+    for row in grid.rows[:PREVIEWED]:
+        rows.append([printable(cell[:SHOWN_CHARACTERS]) for cell in row.cells])
+    table = pd.DataFrame(rows, columns=column_choices(grid.header))
+    st.dataframe(table, hide_index=True, alt="The file's first rows")
+
+
+def ask(grid: Grid, roles: Roles | None, key: str) -> dict[str, str] | None:
+    """The corrections, once they are sent: those that differ from `roles` or, without any, every choice."""
+    choices = column_choices(grid.header)
+    shown = likely_roles(grid) if roles is None else roles
+    before = {role: choices[column] for role, column in shown.items()}
+    with st.form(f"columns {key}", border=False):
+        chosen = _select(COMMON_ROLES | OFFSET_ROLES, choices, before, key)
+        with st.expander("More kinds of column", expanded=any(role in before for role in RARE_ROLES)):
+            chosen |= _select(RARE_ROLES, choices, before, key)
+        if not st.form_submit_button("Use these columns"):
+            return None
+    if roles is None:
+        return chosen
+    return {role: name for role, name in chosen.items() if name != before.get(role, NO_COLUMN)}
+
+
+def _select(titles: dict[str, str], choices: list[str], before: dict[str, str], key: str) -> dict[str, str]:
+    options = [NO_COLUMN, *choices]
+    chosen = {}
+    for number, (role, title) in enumerate(titles.items()):
+        if number % PER_LINE == 0:
+            places = st.columns(PER_LINE)
+        chosen[role] = places[number % PER_LINE].selectbox(
+            title,
+            options,
+            index=options.index(before.get(role, NO_COLUMN)),
+            format_func=lambda name: name or "No column",
+            key=f"column {role} {key}",
+        )
+    return chosen
