@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# The first of these that the dependencies have wheels for: gensim has none for Python 3.14.
+SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))
+PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do $$p -c '$(SUPPORTED)' 2>/dev/null && echo $$p && exit; done; echo python3)
 BIN := .venv/bin
 
 .PHONY: run test test-install lint results
@@ -22,7 +24,7 @@ results: .venv/.installed  ## Rebuild the shipped bundles and every score that t
 	$(BIN)/python -m experiments $(ARGS)
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Anchorlens needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@$(PYTHON) -c '$(SUPPORTED)' || { echo "Anchorlens needs Python 3.11, 3.12 or 3.13. Install one, or name it: make PYTHON=python3.13" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: requirements.txt pyproject.toml | $(BIN)/python

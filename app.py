@@ -1,6 +1,5 @@
 """Anchorlens: navigation and the shared sidebar. Run it with `streamlit run app.py`."""
 
-import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -42,21 +41,18 @@ def main() -> None:
         sidebar.show_model()
 
 
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    threading.Thread(target=prepare, daemon=True).start()  # while the browser loads its own part
+    yield
+
+
 def prepare() -> None:
     page_modules()
     from anchorlens.workspace import hosting
 
     if hosting.is_shared(st.get_option("server.address")):
         hosting.leave_a_core()
-
-
-@asynccontextmanager
-async def lifespan(app: st.App) -> AsyncIterator[None]:
-    # A pass of the model lets go of the interpreter at each of hundreds of operations, and by default waits 5 ms to
-    # get it back from another visitor's page.
-    sys.setswitchinterval(0.0002)
-    threading.Thread(target=prepare, daemon=True).start()  # while the browser loads its own part
-    yield
 
 
 # With a pages/ folder beside it, a plain script would be blank when the first visit is a deep link.

@@ -25,20 +25,32 @@ def plan(shards: int, repeats: int, words: int) -> str:
 def feed(words: int) -> str:
     """The host's share of encoding on a GPU: finding spans, tokenising and making batches, with no model run."""
     from anchorlens.anchors.encode import WINDOW_SENTENCES
-    from anchorlens.encoders.batching import Batcher
-    from anchorlens.encoders.encoder import BATCH_TOKENS, Encoder
+    from anchorlens.encoders.batching import BATCH_LIMITS, Batcher
+    from anchorlens.encoders.encoder import Encoder
 
     made = make_plan(Corpus(tuple(corpus_sources("wikipedia"))), words, RunSettings.contexts)
-    tokens, nothing = Encoder("roberta-base").tokens, np.zeros(len(made.word), dtype=bool)
-    sentences, size = made.unfinished(nothing), WINDOW_SENTENCES["cuda"]
-    began, batches = time.perf_counter(), []
-    for start in range(0, len(sentences), size):
-        batcher, row = Batcher(tokens.rows(made.spans(sentences[start : start + size], nothing)[0]), tokens, 0), 0
+    tokenizer = Encoder("roberta-base").tokenizer
+    nothing_done = np.zeros(len(made.word), dtype=bool)
+    sentences = made.unfinished(nothing_done)
+    window = WINDOW_SENTENCES["cuda"]
+    limits = BATCH_LIMITS["cuda"]
+
+    began = time.perf_counter()
+    tokens = []
+    shapes = []
+    for start in range(0, len(sentences), window):
+        spans, _ = made.spans(sentences[start : start + window], nothing_done)
+        batcher = Batcher(tokenizer.rows(spans), tokenizer.special, tokenizer.window)
+        row = 0
         while row < len(batcher):
-            batch = batcher.take(row, BATCH_TOKENS["cuda"])
+            batch = batcher.take(row, limits)
             row += len(batch.ids)
-            batches.append(batch.tokens)
-    return f"{sum(batches):,} tokens in {len(batches):,} batches, {time.perf_counter() - began:.1f} s"
+            tokens.append(batch.tokens)
+            shapes.append(batch.ids.shape)
+    return (
+        f"{sum(tokens):,} tokens in {len(tokens):,} batches of {len(set(shapes))} shapes, "
+        f"the median batch {np.median(tokens) / limits.tokens:.0%} full, {time.perf_counter() - began:.1f} s"
+    )
 
 
 def fit(guide_width: int) -> str:
@@ -57,11 +69,11 @@ if __name__ == "__main__":
     parser.add_argument("--words", type=int, default=RunSettings.words)
     parser.add_argument("--guide-width", type=int, default=300)
     args = parser.parse_args()
-    tasks = {
-        "plan": lambda: plan(args.shards, args.repeats, args.words),
-        "feed": lambda: feed(args.words),
-        "fit": lambda: fit(args.guide_width),
-    }
-    result = tasks[args.task]()
+    if args.task == "plan":
+        result = plan(args.shards, args.repeats, args.words)
+    elif args.task == "feed":
+        result = feed(args.words)
+    else:
+        result = fit(args.guide_width)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     print(f"{result}, peak memory {peak / 1e9:.2f} GB")

@@ -67,6 +67,7 @@ def large_upload() -> str:
 
 def measure(title: str, pairs: str) -> None:
     app, times = AppTest.from_function(page, args=(str(app_folder()),), default_timeout=300), []
+    app.session_state["is_owner"] = True
     app.query_params["pairs"] = pairs
     first = app.run().session_state.seconds
     for name, values in [*CHANGES.items()] * 2:

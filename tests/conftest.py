@@ -22,7 +22,7 @@ def private_data_folder(tmp_path, monkeypatch):
     """No test sees the user's datasets, notes or bundles."""
     monkeypatch.setenv("ANCHORLENS_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("ANCHORLENS_DESK", str(tmp_path / "desk"))
-    for name in ("BUNDLES", "SHARED", "TYPING"):
+    for name in ("BUNDLES", "SHARED", "TYPING", "DEVICE"):
         monkeypatch.delenv(f"ANCHORLENS_{name}", raising=False)
 
 
@@ -126,6 +126,7 @@ def visited(monkeypatch):
 
     def visit(name, **address):
         app = AppTest.from_function(one_page, args=(name,), default_timeout=120)
+        app.session_state["is_owner"] = True  # there is no connection to show it
         app.query_params.update(address)
         assert not app.run().exception
         return app

@@ -11,3 +11,9 @@ class ModelUnavailableError(AnchorlensError):
 
 class DownloadError(AnchorlensError):
     """A dataset is absent and could not be fetched."""
+
+
+def first_sentence(error: Exception) -> str:
+    """The start of another library's message, to quote inside one of ours."""
+    line = str(error).strip().split("\n")[0]
+    return line.split(". ")[0].rstrip(".") or type(error).__name__

@@ -29,9 +29,11 @@ class Preparation:
     centre: np.ndarray
 
     def __call__(self, vectors: np.ndarray) -> np.ndarray:
-        shift, scale, centre = (part.astype(vectors.dtype) for part in (self.shift, self.scale, self.centre))
-        prepared = unit((vectors - shift) / scale if shift.any() or (scale != 1).any() else vectors)
-        prepared -= centre
+        dtype = vectors.dtype
+        if self.shift.any() or (self.scale != 1).any():
+            vectors = (vectors - self.shift.astype(dtype)) / self.scale.astype(dtype)
+        prepared = unit(vectors)
+        prepared -= self.centre.astype(dtype)
         return prepared
 
     @classmethod
@@ -40,9 +42,12 @@ class Preparation:
 
     @classmethod
     def standardised(cls, vectors: np.ndarray, mean: np.ndarray, sd: np.ndarray) -> "Preparation":
-        uncentred = cls(mean, np.where(sd > 1e-6 * sd.max(), sd, 1), np.zeros_like(mean))
-        total = sum(uncentred(vectors[block]).sum(0, dtype=np.float64) for block in _blocks(len(vectors)))
-        return cls(uncentred.shift, uncentred.scale, np.asarray(total) / len(vectors))
+        scale = np.where(sd > 1e-6 * sd.max(), sd, 1)  # a constant dimension is left as it is
+        uncentred = cls(mean, scale, centre=np.zeros_like(mean))
+        total = np.zeros(len(mean))
+        for block in _blocks(len(vectors)):
+            total += uncentred(vectors[block]).sum(0, dtype=np.float64)
+        return cls(mean, scale, centre=total / len(vectors))
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +87,9 @@ class Transform:
 
     def pulled(self, before: np.ndarray) -> np.ndarray:
         """Prepared vectors times P: where they go at alpha 1."""
-        return before @ self.left.astype(before.dtype, copy=False) @ self.right.astype(before.dtype, copy=False)
+        left = self.left.astype(before.dtype, copy=False)
+        right = self.right.astype(before.dtype, copy=False)
+        return before @ left @ right
 
 
 def fit(anchors: ArrayLike, guide: ArrayLike, alpha: float = 0.5) -> Transform:
@@ -94,7 +101,8 @@ def fit(anchors: ArrayLike, guide: ArrayLike, alpha: float = 0.5) -> Transform:
     >>> t.after(rng.normal(size=(3, 8))).shape
     (3, 8)
     """
-    source, target = _numbers(anchors, "The anchors"), _numbers(guide, "The guide's vectors")
+    source = _numbers(anchors, "The anchors")
+    target = _numbers(guide, "The guide's vectors")
     if source.ndim != 2 or target.ndim != 2 or len(source) != len(target) or 0 in source.shape + target.shape:
         raise AnchorlensError(
             f"The anchors have shape {source.shape} and the guide {target.shape}. "
@@ -107,44 +115,69 @@ def fit_prepared(
     prepare: Preparation, anchors: np.ndarray, guide: np.ndarray, alpha: float = 0.5, weights: np.ndarray | None = None
 ) -> Transform:
     """Fit on the anchors that the guide shares. `prepare` was made from all anchors."""
-    (count, width), guide_width = anchors.shape, guide.shape[1]
+    check_enough_words(*anchors.shape)
+    if not guide.any():
+        raise AnchorlensError("The guide's vectors are all zero.")
+    gram, cross = _moments(prepare, anchors, guide, weights)
+    # P = (S'S)^-1 S'T W, kept as two thin factors.
+    return Transform(prepare, _least_squares(gram, cross), _procrustes(cross), alpha)
+
+
+def check_enough_words(count: int, width: int) -> None:
     if count <= width:
         raise AnchorlensError(
             f"The fit is underdetermined: {count:,} shared words for {width:,} dimensions. "
             f"It needs more than {width:,}, and several times that to be of use."
         )
+
+
+def _moments(
+    prepare: Preparation, anchors: np.ndarray, guide: np.ndarray, weights: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """S'S and S'T for the prepared anchors S and guide T, a block of rows at a time."""
     prepare_guide = Preparation.paper(guide)
-    gram, cross = np.zeros((width, width)), np.zeros((width, guide_width))
-    for block in _blocks(count):
-        source, target = prepare(anchors[block].astype(np.float64)), prepare_guide(guide[block])
+    gram = np.zeros((anchors.shape[1], anchors.shape[1]))
+    cross = np.zeros((anchors.shape[1], guide.shape[1]))
+    for block in _blocks(len(anchors)):
+        source = prepare(anchors[block].astype(np.float64))
+        target = prepare_guide(guide[block])
         if weights is not None:
             source *= np.sqrt(weights[block, None])
             target *= np.sqrt(weights[block, None])
         gram += source.T @ source
         # Only S'S squares the condition number, so this product may stay in the guide's precision.
         cross += source.T.astype(guide.dtype, copy=False) @ target
+    return gram, cross
 
-    # Procrustes: W maximises trace(W' T' S). Padding T with zeros only adds rows to W that meet zeros.
+
+def _procrustes(cross: np.ndarray) -> np.ndarray:
+    """The rotation W that maximises trace(W' T' S). Padding T with zeros only adds rows to W that meet zeros."""
+    width, guide_width = cross.shape
     padded = np.pad(cross, ((0, max(0, guide_width - width)), (0, 0)))
     u, _, vt = np.linalg.svd(padded.T, full_matrices=False)
-    # Least squares: P = (S'S)^-1 S'T W.
-    values, directions = np.linalg.eigh(gram)
-    real = values > NULL_EIGENVALUE * values[-1]
-    if real.sum() < width - 2:  # layer normalisation and centring can each flatten one direction
+    return u @ vt
+
+
+def _least_squares(gram: np.ndarray, cross: np.ndarray) -> np.ndarray:
+    """(S'S)^-1 S'T, or the solution of least norm where the anchors do not span every dimension."""
+    eigenvalues, directions = np.linalg.eigh(gram)
+    spanned = eigenvalues > NULL_EIGENVALUE * eigenvalues[-1]
+    if spanned.sum() < len(gram) - 2:  # layer normalisation and centring can each flatten one direction
         warnings.warn(
-            f"The anchors span only {real.sum()} of {width} dimensions, so the fit is underdetermined. "
+            f"The anchors span only {spanned.sum()} of {len(gram)} dimensions, so the fit is underdetermined. "
             "It is regularised: the solution of least norm is used.",
-            stacklevel=3,
+            stacklevel=4,
         )
-    directions = directions[:, real]
-    return Transform(prepare, directions / values[real] @ (directions.T @ cross), u @ vt, alpha)
+    directions = directions[:, spanned]
+    return directions / eigenvalues[spanned] @ (directions.T @ cross)
 
 
 def _numbers(given: ArrayLike, what: str) -> np.ndarray:
     try:
         array = np.asarray(given)
-        array = array if array.dtype in (np.float32, np.float64) else array.astype(np.float64)
-    except (TypeError, ValueError) as error:
+        if array.dtype not in (np.float32, np.float64):
+            array = array.astype(np.float64)
+    except (TypeError, ValueError, RuntimeError, OverflowError) as error:
         raise AnchorlensError(f"{what} must be an array of numbers.") from error
     if not np.isfinite(array).all():
         raise AnchorlensError(f"{what} hold NaN or infinite values.")

@@ -1,14 +1,13 @@
 """Asking what to build."""
 
-from itertools import count
-
 import streamlit as st
 
 from anchorlens.building import process, sources
 from anchorlens.building.estimate import MODELS, estimate
-from anchorlens.building.job import BuildJob, Extraction, job_folders
+from anchorlens.building.job import BuildJob, Extraction
 
-NEW, KEPT = "Read a corpus", "Use a kept anchor run"
+NEW = "Read a corpus"
+KEPT = "Use a kept anchor run"
 GUIDES_HELP = (
     "The vectors that anchors are pulled towards. The shipped ones cover 10,000 common words. Or type the path of a "
     "word2vec, GloVe or fastText file, or a gensim-data name such as glove-wiki-gigaword-300."
@@ -35,22 +34,23 @@ def show() -> None:
     )
     typed = _ask_extraction() if how == NEW else _ask_run()
     guides = ask_guides("Guides", "build_guides", list(sources.GUIDES)[:1])
-    taken = {folder.name for folder in job_folders()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Name", next(name for n in count(1) if (name := f"my-bundle-{n}") not in taken))
+        name = st.text_input("Name", sources.unused_name())
         maps = st.checkbox("Draw maps", True, help="The Map page needs them.")
         wic = st.checkbox("Score WiC", help="For WiC's thresholds and flips. Otherwise the starter pairs serve.")
     if not typed:
         return
     if isinstance(typed, Extraction):
-        model, corpus = sources.model_source(typed.model), sources.corpus_source(typed.corpus)
+        model = sources.model_source(typed.model)
+        corpus = sources.corpus_source(typed.corpus)
         anchors: Extraction | str = Extraction(model, corpus, typed.words, typed.max_tokens)
     else:
         anchors = sources.run_source(typed)
-    order = BuildJob(sources.free_name(name), anchors, sources.guide_sources(guides), maps, ("wic",) * wic)
-    st.markdown(f"{estimate(order)}  \n:gray[A rough figure, without downloads. A GPU, or a CPU with bf16, is faster.]")
+    benchmarks = ("wic",) if wic else ()
+    job = BuildJob(sources.free_name(name), anchors, sources.guide_sources(guides), maps, benchmarks)
+    st.markdown(f"{estimate(job)}  \n:gray[A rough figure, without downloads. A GPU, or a CPU with bf16, is faster.]")
     if st.button("Start", type="primary", icon=":material/play_arrow:"):
-        process.start(order)
+        process.start(job)
         st.rerun()
 
 

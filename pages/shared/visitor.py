@@ -1,7 +1,6 @@
 """Who is visiting: the machine's owner, or a guest of a shared app."""
 
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import streamlit as st
 
@@ -11,13 +10,26 @@ from anchorlens.workspace import guests, hosting
 
 COOKIE = "anchorlens_key"
 COOKIE_SECONDS = 365 * 24 * 3600
+NO_COOKIES = (
+    "No cookie reached the app, so it may not know you next time. To get your notes and files back then, copy "
+    "**Your key** from the Notebook tab of Flips."
+)
 
 
 def is_guest() -> bool:
-    """Also true of a visit under another host name, which came through a proxy or a tunnel."""
-    named = urlsplit(f"//{st.context.headers.get('Host', 'localhost')}").hostname
-    direct = "X-Forwarded-For" not in st.context.headers and hosting.is_loopback(named)
-    return hosting.is_shared(st.get_option("server.address")) or not direct
+    """A visitor is a guest unless their connection shows that they sit at this machine.
+
+    That is decided once for a visit, because the headers are gone as soon as the connection drops.
+    """
+    if hosting.is_shared(st.get_option("server.address")):
+        return True
+    is_owner = st.session_state.to_dict().get("is_owner")  # the one read that cannot cut a save short
+    if is_owner is None:
+        headers = st.context.headers.to_dict()
+        is_owner = hosting.is_direct_visit(headers) and st.context.ip_address is None
+        if headers:
+            st.session_state.is_owner = is_owner
+    return not is_owner
 
 
 def allowance() -> hosting.VisitorLimits:
@@ -30,18 +42,24 @@ def bundles() -> dict[str, Path]:
 
 
 def key() -> str:
-    if known := st.session_state.to_dict().get("guest_key"):  # the one read that cannot cut a save short
+    if known := st.session_state.to_dict().get("guest_key"):
         return known
-    kept = st.context.cookies.get(COOKIE)
-    st.session_state.guest_key = kept if guests.is_key(kept) else guests.new_key()
+    cookie = st.context.cookies.get(COOKIE)
+    st.session_state.guest_key = cookie if guests.is_key(cookie) else guests.new_key()
     return st.session_state.guest_key
 
 
 def remember_key() -> None:
     """In a cookie, so that the address, which people share, never holds it."""
-    if is_guest():
-        cookie = f"{COOKIE}={key()}; max-age={COOKIE_SECONDS}; path=/; samesite=strict"
-        st.sidebar.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
+    if not is_guest():
+        return
+    if not st.context.headers:  # the connection has dropped, so a new key must not replace the browser's
+        return
+    visitor_key = key()
+    cookie = f"{COOKIE}={visitor_key}; max-age={COOKIE_SECONDS}; path=/; samesite=strict"
+    st.sidebar.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
+    if not st.context.cookies and guests.guest_folder(visitor_key).exists():
+        st.sidebar.warning(NO_COOKIES, icon=":material/key:")
 
 
 def desk() -> Path:

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -17,9 +18,11 @@ from anchorlens.anchors.checkpoint import RunningSums
 from anchorlens.anchors.distributed import ProcessGroup
 from anchorlens.anchors.plan import make_plan
 from anchorlens.anchors.run import read_run
+from anchorlens.encoders.batching import BATCH_LIMITS
 from anchorlens.encoders.encoder import Encoder
 from anchorlens.text.corpus import find_corpus
 from anchorlens.utils import arrays as files
+from anchorlens.utils.files import LOCK
 from anchorlens.utils.vectors import paired_cosines
 from support import free_port, run_failing, run_json
 from support.models import FAMILIES, Plain, sentences
@@ -154,19 +157,19 @@ def test_a_changed_corpus_or_setting_is_refused(command, tmp_path, capsys):
 
 def test_a_folder_in_use_is_left_alone(command, tmp_path, capsys):
     (tmp_path / "run").mkdir()
-    with FileLock(tmp_path / "run" / ".lock"):
+    with FileLock(tmp_path / "run" / LOCK):
         assert "Another process" in run_failing(capsys, *command)
     (tmp_path / "run" / "thesis.txt").write_text("mine")
     assert "not an anchor run" in run_failing(capsys, *command)
 
 
-def tallied(encoder, corpus_file):
+def empty_sums(encoder, corpus_file):
     plan = make_plan(find_corpus([corpus_file]), 300, 5)
     return plan, RunningSums.empty(plan, encoder.width, encoder.device)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_unpadded_batches_read_nothing_back_from_the_device(tiny_model, corpus_file, family):
+def test_a_gpus_batches_read_nothing_back_from_the_device(tiny_model, corpus_file, family):
     """These are the operations that would make the host wait for a GPU."""
     seen = []
 
@@ -176,10 +179,10 @@ def test_unpadded_batches_read_nothing_back_from_the_device(tiny_model, corpus_f
             return operation(*args, **(kwargs or {}))
 
     encoder = Encoder(str(tiny_model(family)), device="cpu")
-    encoder.max_padding = 0
-    plan, tally = tallied(encoder, corpus_file)
+    encoder.batch_limits = replace(BATCH_LIMITS["cuda"], tokens=128)
+    plan, sums = empty_sums(encoder, corpus_file)
     with Watch():
-        batches = len(list(encode._steps(plan, encoder, tally, np.arange(20))))
+        batches = len(list(encode.add_batches(plan, encoder, sums, np.arange(20))))
     assert seen.count("index_add_") == 2 * batches > 2
     assert not {"item", "_local_scalar_dense", "is_nonzero", "nonzero", "equal", "masked_select"} & set(seen)
 
@@ -188,12 +191,12 @@ def test_unpadded_batches_read_nothing_back_from_the_device(tiny_model, corpus_f
 @pytest.mark.parametrize("dtype", ["float32", "float16", "auto"])
 def test_a_gpu_gives_the_cpus_anchors_without_waiting(tiny_model, tiny_run, corpus_file, dtype):
     encoder = Encoder(str(tiny_model()), device="cuda", dtype=dtype)
-    plan, tally = tallied(encoder, corpus_file)
+    plan, sums = empty_sums(encoder, corpus_file)
     torch.cuda.set_sync_debug_mode("error")
     try:
-        list(encode._steps(plan, encoder, tally, np.arange(50)))
+        list(encode.add_batches(plan, encoder, sums, np.arange(50)))
     finally:
         torch.cuda.set_sync_debug_mode("default")
-    encode.encode_plan(plan, encoder, tally, ProcessGroup(encoder.device))
-    found, expected = tally.finish(plan, read_run(tiny_run).manifest).vectors, read_run(tiny_run).vectors
+    encode.encode_plan(plan, encoder, sums, ProcessGroup(encoder.device))
+    found, expected = sums.finish(plan, read_run(tiny_run).manifest).vectors, read_run(tiny_run).vectors
     assert paired_cosines(found - expected.mean(0), expected - expected.mean(0)).mean() >= 0.995

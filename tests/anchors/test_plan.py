@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from anchorlens import AnchorlensError
-from anchorlens.anchors.candidates import count_words, gather
+from anchorlens.anchors.candidates import count_words, sample_candidates
 from anchorlens.anchors.plan import Budget, make_plan
 from anchorlens.text.corpus import find_corpus
 
@@ -61,7 +61,7 @@ def test_the_pool_stops_growing_with_the_corpus(tmp_path):
     for repeats in (1, 10):
         lines = zipf_lines(0, 1500) * repeats
         with (tmp_path / "spool").open("w+b") as spool:
-            sizes.append(len(gather(lines, count_words(lines, 20), 5, spool).ids))
+            sizes.append(len(sample_candidates(lines, count_words(lines, 20), 5, spool).ids))
     assert sizes[1] < 1.5 * sizes[0]
 
 

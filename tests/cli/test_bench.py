@@ -1,7 +1,8 @@
+import msgspec
 import pytest
 
 from anchorlens.cli.speed.arithmetic import flops_a_token
-from anchorlens.cli.speed.report import as_table
+from anchorlens.cli.speed.report import SpeedReport, as_table
 from support import run_json
 from support.models import LAYERS, WIDTH, Plain
 
@@ -13,10 +14,11 @@ def test_arithmetic_is_counted_as_by_hand(tiny_model):
 def test_every_method_does_the_same_work(tiny_model, corpus_file, capsys):
     flags = ["--model", tiny_model(), "--sentences", 20, "--seconds", 1, "--dtype", "float32"]
     report = run_json(capsys, "bench", corpus_file, *flags)
+    table = as_table(msgspec.convert(report, SpeedReport))
     assert {*report["methods"], *report["skipped"]} == {"authors", "minicons", "sorted_loop", "ours"}
     ours, loop = report["methods"]["ours"], report["methods"]["sorted_loop"]
     assert (ours["contexts"], ours["tokens"]) == (loop["contexts"], loop["tokens"])
     for name in ("authors", "ours"):
         assert report["methods"][name]["agreement"] == pytest.approx(1, abs=1e-4)
         assert report["methods"][name]["memory_mb"] > 0
-        assert name in as_table(report)
+        assert name in table

@@ -11,8 +11,11 @@ from transformers import AutoTokenizer
 
 import anchorlens
 from anchorlens.anchors.run import read_run
+from anchorlens.bundle.reading import open_bundle
+from anchorlens.cli.main import main
 from support import COMMAND, run_failing, run_json
 from support.models import Plain
+from support.reference import normalised, scipy_fit
 
 
 def imported_by(*words):
@@ -111,11 +114,18 @@ def test_a_first_build_needs_no_download_and_anchors_imports_no_gensim(tiny_mode
         "--no-maps",
     )
     assert result["shared"]["sgns"] > 200
-    assert -1 <= anchorlens.load(tmp_path / "b").compare("a [play]", "they [play]").after <= 1
+    run, guide = read_run(tmp_path / "run"), open_bundle("roberta-base").guide_table("sgns")
+    centre, m = scipy_fit(run.vectors, *guide.shared_with(run.words), 0.5)
+    plain = Plain(tiny_model())
+    pair = np.array([plain.vector("a play", 2, 6, (3, 4)), plain.vector("they play", 5, 9, (3, 4))])
+    expected = np.dot(*normalised((normalised(pair) - centre) @ m))
+    found = anchorlens.load(tmp_path / "b").compare("a [play]", "they [play]")
+    assert found.after == pytest.approx(expected, abs=1e-3)
 
 
-def test_bench_imports_neither_gensim_nor_streamlit():
-    script = "import sys, anchorlens.cli.main, anchorlens.cli.speed.report, anchorlens.cli.speed.methods; print(*sys.modules)"
+def test_bench_and_doctor_import_neither_gensim_nor_streamlit():
+    modules = "anchorlens.cli.main, anchorlens.cli.speed.report, anchorlens.cli.speed.methods"
+    script = f"import sys, {modules}, anchorlens.cli.diagnosis.device; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"gensim", "streamlit"} & set(loaded)
 
@@ -126,3 +136,12 @@ def test_a_bundle_and_its_examples_open_without_torch():
         "Can you [play] the piano with your eyes shut?",
     ]
     assert not {"torch", "streamlit", "umap", "gensim"} & imported_by("compare", *examples)
+
+
+def test_int16_runs_as_float32_with_a_notice(tiny_model, capsys):
+    command = ["embed", "a [play]", "--model", str(tiny_model()), "--dtype"]
+    expected = run_json(capsys, *command, "float32")["vector"]
+    assert main([*command, "int16", "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["vector"] == expected
+    assert err == "The number type int16 is no longer offered, so float32 is used.\n"

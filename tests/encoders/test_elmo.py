@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import anchorlens
+from anchorlens.encoders.batching import BatchLimits
 from anchorlens.encoders.encoder import Encoder
 from anchorlens.text.usage import Usage, as_usage
 from support import PUBLIC_DATA, run_json
@@ -32,7 +33,7 @@ def test_the_top_layer_matches_the_reference_however_it_is_batched(padding):
     firsts = [sentences[0] for sentences in json.loads((ELMO / "sentences.json").read_text())]
     expected = np.vstack([np.hstack(stored(f"lm_embeddings_{k}.hdf5", "0")) for k in range(3)])
     encoder = Encoder(str(ELMO), pretokenized=True)
-    encoder.max_padding = padding
+    encoder.batch_limits = BatchLimits(1536, padding)
     for _ in range(2):  # it keeps no state
         embeddings = encoder.encode([usage for sentence in firsts for usage in every_word(sentence)])
         np.testing.assert_allclose([embedding.vector for embedding in embeddings], expected, atol=1e-4, rtol=0)

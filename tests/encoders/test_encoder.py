@@ -7,9 +7,9 @@ import torch
 
 from anchorlens import AnchorlensError
 from anchorlens.datasets.starter import starter_usages
-from anchorlens.encoders import devices
+from anchorlens.encoders.batching import BATCH_LIMITS
 from anchorlens.encoders.encoder import Encoder
-from anchorlens.text.usage import as_usage
+from anchorlens.text.usage import Usage, as_usage
 from anchorlens.utils.vectors import paired_cosines
 from support.models import FAMILIES, LAYERS, WINDOW, Plain, make_model
 
@@ -80,7 +80,7 @@ def test_a_full_window_fits_the_model(tiny_model, family):
 
 def test_usages_of_one_text_share_one_pass(tiny_model):
     encoder, shapes = Encoder(str(tiny_model())), []
-    encoder.model.register_forward_pre_hook(
+    encoder.model.module.register_forward_pre_hook(
         lambda _, a, given: shapes.append(given["input_ids"].shape), with_kwargs=True
     )
     encoder.encode(USAGES[1:3])
@@ -95,7 +95,7 @@ def test_batches_shrink_when_memory_runs_out(tiny_model):
         if given["input_ids"].numel() > limit:
             raise torch.OutOfMemoryError
 
-    encoder.model.register_forward_pre_hook(small_device, with_kwargs=True)
+    encoder.model.module.register_forward_pre_hook(small_device, with_kwargs=True)
     np.testing.assert_allclose(vectors(encoder, usages), expected, atol=1e-4)
     limit = 1
     with pytest.raises(AnchorlensError, match="even one sentence"):
@@ -122,20 +122,19 @@ def test_bfloat16_agrees_with_float32_on_centred_vectors(roberta):
     assert paired_cosines(full - full.mean(0), half - full.mean(0)).mean() >= 0.995
 
 
-@pytest.mark.parametrize("native", [True, False])
-def test_the_cpu_uses_bfloat16_only_where_it_has_it(monkeypatch, native):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
-    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
-    monkeypatch.setattr(torch.ops.mkldnn, "_is_mkldnn_bf16_supported", lambda: True, raising=False)
-    assert devices.choose_dtype(torch.device("cpu")) == (torch.bfloat16 if native else torch.float32)
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_gpus_padded_batches_give_the_same_vectors(tiny_model, family):
+    encoder = Encoder(str(tiny_model(family)), dtype="float32")
+    expected = [vectors(encoder, [usage])[0] for usage in USAGES]
+    encoder.batch_limits = BATCH_LIMITS["cuda"]
+    np.testing.assert_allclose(vectors(encoder, USAGES), expected, atol=1e-4)
 
 
-@pytest.mark.parametrize(("cuda", "mps", "chosen"), [(1, True, "cuda"), (0, True, "mps"), (0, False, "cpu")])
-def test_the_best_device_is_chosen(monkeypatch, cuda, mps, chosen):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: bool(cuda))
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: cuda)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert devices.choose_device().type == chosen
+@pytest.mark.parametrize("around", [" ", "\t\n", "\xa0", "\u3000"], ids=repr)
+def test_white_space_around_a_text_changes_nothing(tiny_model, around):
+    encoder = Encoder(str(tiny_model("roberta")), dtype="float32")
+    padded = Usage(f"{around}Plays open.{around}", len(around), len(around) + 5)
+    np.testing.assert_allclose(*vectors(encoder, [padded, as_usage("[Plays] open.")]), atol=1e-6)
 
 
 def test_bad_choices_name_the_cause(tiny_model, tmp_path):

@@ -14,21 +14,21 @@ USAGES = [labelled.usage for labelled in starter_usages()]
 
 
 def test_typed_pairs_share_a_pass_before_a_file_and_one_error_stays_with_its_caller():
-    turns, passes, free = RequestQueue(), [], threading.Event()
+    queue, passes, free = RequestQueue(), [], threading.Event()
 
-    def read(words):
+    def encode(words):
         passes.append(words)
         free.wait()
         return [1 / len(word) for word in words]
 
     with ThreadPoolExecutor(5) as pool:
-        pool.submit(turns.take, read, ["first"])
+        pool.submit(queue.submit, encode, ["first"])
         results = []
-        for words, patient in ((["file"], True), (["a", "bb"], False), ([""], False), (["cccc"], False)):
-            while not passes or len(turns._waiting) < len(results):
+        for words, background in ((["file"], True), (["a", "bb"], False), ([""], False), (["cccc"], False)):
+            while not passes or len(queue._waiting) < len(results):
                 time.sleep(0.001)
-            results.append(pool.submit(turns.take, read, words, patient))
-        while len(turns._waiting) < len(results):
+            results.append(pool.submit(queue.submit, encode, words, background))
+        while len(queue._waiting) < len(results):
             time.sleep(0.001)
         free.set()
     assert (passes[1], passes[-1]) == (["a", "bb", "", "cccc"], ["file"])
@@ -37,7 +37,7 @@ def test_typed_pairs_share_a_pass_before_a_file_and_one_error_stays_with_its_cal
         results[2].result()
 
 
-def test_helpings_are_bounded_and_leave_nothing_out():
+def test_small_batches_are_bounded_and_leave_nothing_out():
     parts = list(small_batches(USAGES, 300))
     assert max(sum(map(len, {usage.text for usage in part})) for part in parts) <= 300
     assert sorted(usage.key for part in parts for usage in part) == sorted(usage.key for usage in USAGES)

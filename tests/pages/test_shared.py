@@ -1,6 +1,12 @@
 """What a guest of a shared app may and may not do."""
 
+import sys
+from types import SimpleNamespace
+
 import pytest
+import streamlit as st
+from streamlit.runtime.context import StreamlitHeaders
+from streamlit.testing.v1 import AppTest
 
 from anchorlens import AnchorlensError
 from anchorlens.encoders.service import ModelService
@@ -70,3 +76,62 @@ def test_a_guests_files_are_bounded(tmp_path, monkeypatch):
     guests.check_room(desk)
     with pytest.raises(AnchorlensError, match="is full"):
         guests.check_room(guests.guest_folder(guests.new_key()))
+
+
+LOCAL = {"Host": "localhost:8501", "Origin": "http://localhost:8501"}
+
+
+@pytest.mark.parametrize(
+    ("headers", "direct"),
+    [
+        (LOCAL, True),
+        ({"Host": "[::1]:8501"}, True),
+        ({}, False),
+        ({"Host": "class.example"}, False),
+        ({"Host": "[broken"}, False),
+        (LOCAL | {"Origin": "https://class.example"}, False),
+        (LOCAL | {"X-Forwarded-For": "192.0.2.1"}, False),
+        (LOCAL | {"x-forwarded-proto": "https"}, False),
+        (LOCAL | {"Forwarded": "for=192.0.2.1"}, False),
+        (LOCAL | {"X-Real-Ip": "192.0.2.1"}, False),
+    ],
+    ids=str,
+)
+def test_only_positive_evidence_makes_an_owner(headers, direct):
+    assert hosting.is_direct_visit(headers) == direct
+
+
+def who_is_visiting():
+    import streamlit as st
+
+    from pages.shared import visitor
+
+    st.text("guest" if visitor.is_guest() else "owner")
+    visitor.remember_key()
+
+
+@pytest.fixture
+def visit_with(monkeypatch):
+    """Runs one visitor's script again, each time with the given headers and no cookies."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit replaces it
+    monkeypatch.setattr(st, "get_option", lambda name: "127.0.0.1")
+    app = AppTest.from_function(who_is_visiting, default_timeout=120)
+
+    def visit(headers):
+        context = SimpleNamespace(headers=StreamlitHeaders(headers.items()), cookies={}, ip_address=None)
+        monkeypatch.setattr(st, "context", context)
+        return app.run()
+
+    return visit
+
+
+@pytest.mark.parametrize(("first", "role"), [(LOCAL, "owner"), (LOCAL | {"X-Real-Ip": "192.0.2.1"}, "guest")])
+def test_a_dropped_connection_changes_nobodys_role(visit_with, first, role):
+    assert [visit_with(headers).text[0].value for headers in ({}, first, {})] == ["guest", role, role]
+
+
+def test_a_guest_whose_cookies_are_stripped_is_told_once_they_have_something_to_lose(visit_with):
+    app = visit_with({"Host": "class.example"})
+    assert not app.warning
+    guests.guest_folder(app.session_state.guest_key).mkdir(parents=True)
+    assert "Your key" in visit_with({"Host": "class.example"}).warning[0].value

@@ -79,3 +79,16 @@ def test_a_newer_or_damaged_store_is_left_as_it_is(tmp_path):
         with pytest.raises(AnchorlensError, match=message):
             Notebook(tmp_path).retag(PAIR, ["a"])
         assert (tmp_path / FILE).read_bytes() == content
+
+
+def test_a_store_with_a_damaged_page_takes_no_note(tmp_path):
+    notebook = Notebook(tmp_path)
+    for number in range(40):
+        notebook.add_note(PAIR, f"note {number} " + "x" * 400)
+    data = bytearray((tmp_path / FILE).read_bytes())
+    page = data.index(b"note 12 ") // 4096 * 4096
+    data[page : page + 4096] = b"\xff" * 4096
+    (tmp_path / FILE).write_bytes(data)
+    with pytest.raises(AnchorlensError, match="could not be used"):
+        notebook.add_note(OTHER, "This could never be read back.")
+    assert (tmp_path / FILE).read_bytes() == data

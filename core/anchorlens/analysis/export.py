@@ -1,6 +1,6 @@
 """Anchors in other tools' formats."""
 
-from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,39 +11,51 @@ from anchorlens.bundle.reading import open_bundle
 from anchorlens.errors import AnchorlensError
 from anchorlens.recipes import recipe_named
 from anchorlens.utils.files import atomic_file
+from anchorlens.utils.outputs import check_output_file
 
 
-def anchors_in(
-    source: str, space: str | None, guide: str | None, recipe: str, alpha: float
-) -> tuple[str, list[str], np.ndarray]:
-    """The space used, the words and the vectors: all of a run's anchors, or those that a bundle keeps."""
+@dataclass(frozen=True, eq=False)
+class AnchorsInSpace:
+    space: str
+    words: list[str]
+    vectors: np.ndarray
+
+
+def anchors_in(source: str, space: str | None, guide: str | None, recipe: str, alpha: float) -> AnchorsInSpace:
+    """All of a run's anchors, by default raw, or those that a bundle keeps, by default after the transform."""
     if not is_run(Path(source)):
-        system, space = System(open_bundle(source), guide, recipe, alpha), space or "after"
-        return space, system.bundle.anchors.words, system.into(space, system.bundle.anchors.vectors)
+        system = System(open_bundle(source), guide, recipe, alpha)
+        anchors = system.bundle.anchors
+        space = space or "after"
+        return AnchorsInSpace(space, anchors.words, system.into(space, anchors.vectors))
     if space == "after" or guide:
         raise AnchorlensError(f"{source} is a run, which has no transform yet. Fit it, and export the bundle.")
     run = read_run(Path(source))
-    return (
-        space or "raw",
-        run.words,
-        recipe_named(recipe).prepare(run)(run.vectors) if space == "before" else run.vectors,
-    )
+    if space == "before":
+        prepare = recipe_named(recipe).prepare(run)
+        return AnchorsInSpace("before", run.words, prepare(run.vectors))
+    return AnchorsInSpace("raw", run.words, run.vectors)
 
 
-def write_anchors(path: Path, words: Sequence[str], vectors: np.ndarray) -> list[Path]:
+def write_anchors(path: Path, anchors: AnchorsInSpace) -> list[Path]:
     """Write word2vec text or, for a .tsv name, the Projector's two files. Returns the paths."""
-    projector = path.suffix.lower() == ".tsv"
-    row = ("\t" if projector else " ").join(["%.7g"] * vectors.shape[1])
-    numbers = (row % tuple(vector.tolist()) for vector in vectors)
-    if not projector:
-        lines = (f"{word} {vector}" for word, vector in zip(words, numbers, strict=True))
-        return [_write(path, lines, header=f"{len(words)} {vectors.shape[1]}\n")]
-    # The Projector expects no header in a metadata file of one column.
-    return [_write(path, numbers), _write(path.with_suffix(".metadata.tsv"), words)]
+    check_output_file(path)
+    if path.suffix.lower() != ".tsv":
+        _write_word2vec(path, anchors)
+        return [path]
+    metadata = path.with_suffix(".metadata.tsv")
+    check_output_file(metadata)
+    with atomic_file(path) as scratch:
+        np.savetxt(scratch, anchors.vectors, fmt="%.7g", delimiter="\t")
+    with atomic_file(metadata) as scratch:  # the Projector expects no header in a file of one column
+        scratch.write_text("\n".join(anchors.words) + "\n", encoding="utf-8", newline="\n")
+    return [path, metadata]
 
 
-def _write(path: Path, lines: Iterable[str], header: str = "") -> Path:
-    with atomic_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(header)
-        file.writelines(f"{line}\n" for line in lines)
-    return path
+def _write_word2vec(path: Path, anchors: AnchorsInSpace) -> None:
+    from gensim.models import KeyedVectors
+
+    vectors = KeyedVectors(anchors.vectors.shape[1])
+    vectors.add_vectors(anchors.words, anchors.vectors)
+    with atomic_file(path) as scratch:
+        vectors.save_word2vec_format(str(scratch))

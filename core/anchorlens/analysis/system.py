@@ -15,57 +15,60 @@ from anchorlens.text.usage import Usage
 from anchorlens.utils.vectors import unit
 
 
-@lru_cache(maxsize=6)
-def _prepared(bundle: Bundle, recipe: str) -> np.ndarray:
-    return bundle.preparation(recipe)(bundle.anchors.vectors)
-
-
 class System:
-    def __init__(self, bundle: Bundle, guide: str | None = None, recipe: str = "paper", alpha: float = 0.5) -> None:
-        self.bundle, self.guide = bundle, guide or bundle.default_guide
-        self.recipe, self.alpha = recipe, alpha
+    def __init__(
+        self, bundle: Bundle, guide: str | None = None, recipe: str = "paper", alpha: float = 0.5, device: str = "auto"
+    ) -> None:
+        self.bundle = bundle
+        self.guide = guide or bundle.default_guide
+        self.recipe = recipe
+        self.alpha = alpha
+        self.device = device
         self.transform = bundle.transform(self.guide, recipe, alpha)
-        self._lengths: dict[str, np.ndarray] = {}
+        self._anchor_lengths: dict[str, np.ndarray] = {}
 
     @property
     def model(self) -> ModelService:
-        return model_service(self.bundle.encoder)
+        return model_service(self.bundle.encoder, self.device)
 
     def into(self, space: str, vectors: np.ndarray) -> np.ndarray:
         """Raw vectors as they are in a space."""
-        if space not in SPACES:
-            raise AnchorlensError(f"There is no space {space!r}. Use raw, before or after.")
-        return vectors if space == "raw" else getattr(self.transform, space)(vectors)
+        if space == "raw":
+            return vectors
+        if space == "before":
+            return self.transform.before(vectors)
+        if space == "after":
+            return self.transform.after(vectors)
+        raise AnchorlensError(f"There is no space {space!r}. Use raw, before or after.")
 
     def anchors(self, space: str) -> np.ndarray:
         """The kept anchors in a space."""
         if space == "raw":
             return self.bundle.anchors.vectors
-        before = _prepared(self.bundle, self.recipe)
-        return before if space == "before" else self.transform.moved(before)
+        before = _prepared_anchors(self.bundle, self.recipe)
+        if space == "before":
+            return before
+        return self.transform.moved(before)
 
     def anchor_cosines(self, space: str, raw: np.ndarray) -> np.ndarray:
         """Each anchor's cosine with a vector. (B M) q is B (M q), so no system keeps a table of its own."""
         query = unit(self.into(space, raw))
-        if space not in self._lengths:
-            self._lengths[space] = np.maximum(np.linalg.norm(self.anchors(space), axis=1), 1e-30)
+        if space not in self._anchor_lengths:
+            self._anchor_lengths[space] = np.maximum(np.linalg.norm(self.anchors(space), axis=1), 1e-30)
         if space == "after":
-            left, right = self.transform.left, self.transform.right
-            query = (1 - self.alpha) * query[: len(left)] + self.alpha * (left @ (right @ query))
+            pulled = self.transform.left @ (self.transform.right @ query)
+            query = (1 - self.alpha) * query[: len(pulled)] + self.alpha * pulled
         table = self.anchors("raw" if space == "raw" else "before")
-        return table @ query.astype(table.dtype) / self._lengths[space]
-
-    @cached_property
-    def _precomputed(self) -> dict[str, Embedding]:
-        stored = (self.bundle.scores(name) for name in ("starter", "wic"))
-        return {key: embedding for scores in stored if scores for key, embedding in scores.embeddings.items()}
+        return table @ query.astype(table.dtype) / self._anchor_lengths[space]
 
     def needs_model(self, usages: Sequence[Usage]) -> bool:
-        return any(usage.key not in self._precomputed for usage in usages)
+        return any(usage.key not in self._stored_embeddings for usage in usages)
 
     def encode(self, usages: Sequence[Usage]) -> list[Embedding]:
-        """The bundle's precomputed readings if it has them all, or else the model's."""
-        return self.model.encode(usages) if self.needs_model(usages) else [self._precomputed[u.key] for u in usages]
+        """The bundle's stored embeddings if it has them all, or else the model's."""
+        if self.needs_model(usages):
+            return self.model.encode(usages)
+        return [self._stored_embeddings[usage.key] for usage in usages]
 
     def scores(self, pairs: str | None = None) -> dict[str, SpaceScores] | None:
         """Each space's stored scores on a set of pairs, if the bundle has them for this alpha."""
@@ -78,4 +81,19 @@ class System:
     def stored_scores(self, pairs: PairSet) -> dict[str, SpaceScores] | None:
         """As `scores`, but only if the stored rows are these very pairs."""
         stored = self.bundle.scores(pairs.name)
-        return self.scores(pairs.name) if stored and stored.digest == pairs.digest else None
+        if stored is None or stored.digest != pairs.digest:
+            return None
+        return self.scores(pairs.name)
+
+    @cached_property
+    def _stored_embeddings(self) -> dict[str, Embedding]:
+        embeddings = {}
+        for name in ("starter", "wic"):
+            if scores := self.bundle.scores(name):
+                embeddings.update(scores.embeddings)
+        return embeddings
+
+
+@lru_cache(maxsize=6)
+def _prepared_anchors(bundle: Bundle, recipe: str) -> np.ndarray:
+    return bundle.preparation(recipe)(bundle.anchors.vectors)

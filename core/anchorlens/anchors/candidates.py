@@ -14,7 +14,7 @@ import numpy as np
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.words import can_be_anchor, words_of
 
-HELD_STRINGS = 200_000
+MAX_UNSPLIT_STRINGS = 200_000
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Vocabulary:
 
 
 @dataclass(frozen=True)
-class Pool:
-    """Candidate sentences, with their text on disk.
+class Candidates:
+    """Sentences to choose from, with their text in a file.
 
     Sentence i has the words `ids[bounds[i] : bounds[i + 1]]`. The id one past the vocabulary stands
     for any other word.
@@ -36,13 +36,13 @@ class Pool:
 
     ids: np.ndarray
     bounds: np.ndarray
-    spool: IO[bytes]
-    spool_bounds: np.ndarray
+    text_file: IO[bytes]
+    text_bounds: np.ndarray
 
     def text(self, sentence: int) -> bytes:
-        start, end = self.spool_bounds[sentence : sentence + 2].tolist()
-        self.spool.seek(start)
-        return self.spool.read(end - start)
+        start, end = self.text_bounds[sentence : sentence + 2].tolist()
+        self.text_file.seek(start)
+        return self.text_file.read(end - start)
 
 
 def count_words(paragraphs: Iterable[str], limit: int) -> Vocabulary:
@@ -58,33 +58,36 @@ def count_words(paragraphs: Iterable[str], limit: int) -> Vocabulary:
 
     for paragraph in paragraphs:
         strings.update(paragraph.split())
-        if len(strings) > HELD_STRINGS:
+        if len(strings) > MAX_UNSPLIT_STRINGS:
             split_strings()
     split_strings()
-    top = heapq.nsmallest(limit, ((-n, word) for word, n in counts.items() if can_be_anchor(word)))
-    if not top:
+    words = heapq.nsmallest(limit, filter(can_be_anchor, counts), key=lambda word: (-counts[word], word))
+    if not words:
         raise AnchorlensError("The corpus holds no words.")
-    return Vocabulary([word for _, word in top], np.array([-n for n, _ in top]), counts.total())
+    return Vocabulary(words, np.array([counts[word] for word in words]), counts.total())
 
 
-def gather(sentences: Iterable[str], vocabulary: Vocabulary, contexts: int, spool: IO[bytes]) -> Pool:
+def sample_candidates(
+    sentences: Iterable[str], vocabulary: Vocabulary, contexts: int, text_file: IO[bytes]
+) -> Candidates:
     """Sample sentences evenly from the whole corpus, about twice as many as each word needs.
 
     A sentence is kept with the chance that its rarest word asks for. So a rare word keeps all of its
-    sentences, and the pool is bounded by words times contexts however long the corpus is.
+    sentences, and their number is bounded by words times contexts however long the corpus is.
     """
-    other = len(vocabulary.words)
-    id_of = {word: i for i, word in enumerate(vocabulary.words)}.get
-    chance = ((2 * contexts + 10) / vocabulary.counts).tolist()
-    draw = random.Random(0).random
-    ids, bounds, spool_bounds = array("i"), array("q", [0]), array("q", [0])
+    unknown = len(vocabulary.words)
+    id_of_word = {word: index for index, word in enumerate(vocabulary.words)}
+    keep_chance = ((2 * contexts + 10) / vocabulary.counts).tolist()
+    rng = random.Random(0)
+    ids = array("i")
+    bounds = array("q", [0])
+    text_bounds = array("q", [0])
     for sentence in sentences:
-        found = list(map(id_of, words_of(sentence), repeat(other)))
-        rarest = max(found, default=other)
-        if rarest == other:
-            rarest = max((i for i in found if i != other), default=other)
-        if rarest != other and draw() < chance[rarest]:
-            ids.extend(found)
+        sentence_ids = list(map(id_of_word.get, words_of(sentence), repeat(unknown)))
+        known_ids = set(sentence_ids)
+        known_ids.discard(unknown)
+        if known_ids and rng.random() < keep_chance[max(known_ids)]:  # the highest id is the rarest word's
+            ids.extend(sentence_ids)
             bounds.append(len(ids))
-            spool_bounds.append(spool_bounds[-1] + spool.write(sentence.encode()))
-    return Pool(np.asarray(ids), np.asarray(bounds), spool, np.asarray(spool_bounds))
+            text_bounds.append(text_bounds[-1] + text_file.write(sentence.encode()))
+    return Candidates(np.asarray(ids), np.asarray(bounds), text_file, np.asarray(text_bounds))

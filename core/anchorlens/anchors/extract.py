@@ -1,18 +1,17 @@
 """A whole run in its folder: plan, encode, and resume after a stop."""
 
-import json
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import asdict
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-from msgspec import to_builtins
-
 from anchorlens.anchors.checkpoint import RunningSums
-from anchorlens.anchors.distributed import join_process_group
+from anchorlens.anchors.distributed import ProcessGroup, join_process_group
 from anchorlens.anchors.encode import encode_plan
 from anchorlens.anchors.plan import Budget, Plan, make_plan
 from anchorlens.anchors.run import (
+    CHECKPOINT,
+    PLAN,
     CorpusInfo,
     Hardware,
     RunManifest,
@@ -23,14 +22,11 @@ from anchorlens.anchors.run import (
 )
 from anchorlens.encoders.devices import dtype_name
 from anchorlens.encoders.encoder import Encoder
-from anchorlens.encoders.loading import Report
+from anchorlens.encoders.spec import Report, no_report
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.corpus import Corpus
-from anchorlens.utils.files import PARTIAL, writing
-
-PLAN = "plan.safetensors"
-CHECKPOINT = "checkpoint.safetensors"
-LOCK = ".lock"
+from anchorlens.utils.files import locked
+from anchorlens.utils.outputs import check_outside_stored_folders, visible_entries
 
 
 def extract(
@@ -43,75 +39,94 @@ def extract(
     device: str = "auto",
     command: str = "",
     show_progress: bool = False,
-    report: Report = lambda stage, share: None,
+    report: Report = no_report,
 ) -> dict[str, int] | None:
-    """Make or finish the run in `out`. Returns its totals, or None in a process that does not lead."""
-    with join_process_group(device) as team, ExitStack() as held:
-        team.from_leader(lambda: _claim(out, held))
-        encoder = Encoder(model, layers, device=str(team.device), dtype=settings.dtype, report=report)
-
-        def begin() -> RunManifest:
-            corpus_info = CorpusInfo(corpus.digest(), len(corpus.files), corpus.size)
-            hardware = Hardware(team.device.type, dtype_name(encoder.dtype))
-            wanted = RunManifest(encoder.spec, corpus_info, settings, hardware, command)
-            if is_run(out):
-                return _unchanged(out, read_run_manifest(out), wanted)
-            budget = Budget(settings.max_tokens, encoder.tokens.cost) if settings.max_tokens else None
-            make_plan(corpus, settings.words, settings.contexts, budget, out, show_progress).save(out / PLAN)
-            write_run_manifest(out, wanted)
-            return wanted
-
-        provenance = team.from_leader(begin)
-        if provenance.totals:
-            resumed = provenance.totals.tokens
+    """Make or finish the run in `out`. Returns its totals, or None in any process but the main one."""
+    with join_process_group(device) as group, ExitStack() as held:
+        group.run_on_main(lambda: _claim(out, held))
+        encoder = Encoder(model, layers, device=str(group.device), dtype=settings.dtype, report=report)
+        manifest = group.run_on_main(lambda: _begin(out, corpus, encoder, settings, command, show_progress))
+        if manifest.totals:
+            tokens_resumed = manifest.totals.tokens
         else:
-            if not is_run(out):
-                raise AnchorlensError(f"Process {team.rank} cannot see {out}. All machines must share that folder.")
-            plan = Plan.load(out / PLAN)
-            tally = RunningSums.empty(plan, encoder.width, team.device)
-            if team.from_leader((out / CHECKPOINT).exists):
-                tally.restore(out / CHECKPOINT, team)
-            resumed = tally.tokens
-            encode_plan(plan, encoder, tally, team, lambda: tally.save(out / CHECKPOINT), show_progress)
-            team.from_leader(lambda: tally.finish(plan, provenance).save(out))
-        if not team.leads:
+            tokens_resumed = _encode(out, manifest, encoder, group, show_progress)
+        if not group.is_main:
             return None
-        for name in (CHECKPOINT, PLAN):
-            (out / name).unlink(missing_ok=True)
-        return to_builtins(read_run_manifest(out).totals) | {"tokens_resumed": resumed}
+        totals = read_run_manifest(out).totals
+        assert totals is not None
+        return {
+            "words": totals.words,
+            "contexts": totals.contexts,
+            "tokens": totals.tokens,
+            "tokens_resumed": tokens_resumed,
+        }
 
 
 def _claim(out: Path, held: ExitStack) -> None:
-    """Lock the folder, refusing one that holds other things, and clear what a killed write left."""
-    if out.exists() and not is_run(out):
-        ours = out.is_dir() and all(p.name == PLAN or p.name.startswith(".") for p in out.iterdir())
-        if not ours:
-            raise AnchorlensError(f"{out} exists and is not an anchor run. Choose a new or empty folder.")
-    with writing(out):
-        out.mkdir(parents=True, exist_ok=True)
-        try:
-            held.enter_context(FileLock(out / LOCK, timeout=0))
-        except Timeout as error:
-            raise AnchorlensError(f"Another process is working on {out}.") from error
-        # safetensors writes through a scratch file of its own.
-        for leftover in (*out.glob(f".*{PARTIAL}"), *out.glob(".tmp??????")):
-            leftover.unlink()
+    """Lock the folder, refusing one that holds other things."""
+    check_outside_stored_folders(out)
+    if is_run(out):
+        read_run_manifest(out)  # it refuses another program's run.json
+    elif visible_entries(out):
+        raise AnchorlensError(f"{out} exists and is not an anchor run. Choose a new or empty folder.")
+    held.enter_context(locked(out))
 
 
-def _unchanged(out: Path, manifest: RunManifest, asked: RunManifest) -> RunManifest:
-    stored = json.loads(json.dumps(to_builtins(manifest)))
-    wanted = json.loads(json.dumps(to_builtins(asked)))
-    changes = [
-        f"{name} was {stored[part].get(name)} and is now {value}"
-        for part in ("encoder", "settings")
-        for name, value in wanted[part].items()
-        if stored[part].get(name) != value
-    ]
-    if stored["corpus"]["digest"] != wanted["corpus"]["digest"]:
+def _begin(
+    out: Path, corpus: Corpus, encoder: Encoder, settings: RunSettings, command: str, show_progress: bool
+) -> RunManifest:
+    """The manifest of the run in `out`, which is planned first if it is new."""
+    manifest = RunManifest(
+        encoder=encoder.spec,
+        corpus=CorpusInfo(corpus.digest(), len(corpus.files), corpus.size),
+        settings=settings,
+        computed=Hardware(encoder.device.type, dtype_name(encoder.dtype)),
+        command=command,
+    )
+    if is_run(out):
+        stored = read_run_manifest(out)
+        _check_same_run(out, stored, manifest)
+        if stored.totals or (out / PLAN).exists():
+            return stored
+        (out / CHECKPOINT).unlink(missing_ok=True)  # it counts the usages of a plan that is lost
+    budget = Budget(settings.max_tokens, encoder.tokenizer.cost) if settings.max_tokens else None
+    plan = make_plan(corpus, settings.words, settings.contexts, budget, out, show_progress)
+    write_run_manifest(out, manifest)
+    plan.save(out / PLAN)
+    return manifest
+
+
+def _check_same_run(out: Path, stored: RunManifest, wanted: RunManifest) -> None:
+    old = stored.encoder.to_json() | asdict(stored.settings)
+    new = wanted.encoder.to_json() | asdict(wanted.settings)
+    changes = []
+    for name in old | new:
+        if old.get(name) != new.get(name):
+            changes.append(f"{name} was {old.get(name)} and is now {new.get(name)}")
+    if stored.corpus.digest != wanted.corpus.digest:
         changes.append("the corpus has changed")
     if changes:
         raise AnchorlensError(
             f"{out} holds a different run: {'; '.join(changes)}. "
             "Give the same corpus and settings to resume it, or choose another folder."
         )
-    return manifest
+
+
+def _encode(out: Path, manifest: RunManifest, encoder: Encoder, group: ProcessGroup, show_progress: bool) -> int:
+    """Encode what is left of the plan, and save the anchors. Returns the tokens that were done already."""
+    if not is_run(out):
+        raise AnchorlensError(f"Process {group.rank} cannot see {out}. All machines must share that folder.")
+    plan = Plan.load(out / PLAN)
+    sums = RunningSums.empty(plan, encoder.width, group.device)
+    if group.run_on_main((out / CHECKPOINT).exists):
+        sums.restore(out / CHECKPOINT, group)
+    tokens_resumed = sums.tokens
+    encode_plan(plan, encoder, sums, group, lambda: sums.save(out / CHECKPOINT), show_progress)
+
+    def finish() -> None:
+        sums.finish(plan, manifest).save(out)
+        (out / CHECKPOINT).unlink(missing_ok=True)
+        (out / PLAN).unlink()
+
+    group.run_on_main(finish)
+    return tokens_resumed

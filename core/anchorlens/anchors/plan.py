@@ -2,7 +2,7 @@
 
 import tempfile
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from anchorlens.anchors.candidates import Pool, Vocabulary, count_words, gather
-from anchorlens.anchors.selection import choose
+from anchorlens.anchors.candidates import Candidates, Vocabulary, count_words, sample_candidates
+from anchorlens.anchors.selection import ChosenSentence, choose_sentences
 from anchorlens.encoders.tokens import Spans, ranges
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.corpus import Corpus
@@ -24,7 +24,7 @@ _ARRAYS = ("text", "text_bounds", "usage_bounds", "position", "word")
 
 
 class Budget(NamedTuple):
-    """The most tokens to read, and what texts with so many usages each would cost."""
+    """The most tokens to encode, and what texts with so many usages each would cost."""
 
     tokens: int
     cost: Callable[[Sequence[str], np.ndarray], np.ndarray]
@@ -56,12 +56,17 @@ class Plan:
         """The usages of these sentences that are not done, as character spans and by number."""
         first = self.usage_bounds[sentences]
         sizes = self.usage_bounds[sentences + 1] - first
-        usages, owner = ranges(first, sizes), np.repeat(np.arange(len(sentences)), sizes)
-        usages, owner = usages[~done[usages]], owner[~done[usages]]
+        usages = ranges(first, sizes)
+        text_of_usage = np.repeat(np.arange(len(sentences)), sizes)[~done[usages]]
+        usages = usages[~done[usages]]
+
         texts = [self.sentence(index) for index in sentences.tolist()]
-        found = [word_spans(text) for text in texts]
-        places = [found[i][j] for i, j in zip(owner.tolist(), self.position[usages].tolist(), strict=True)]
-        return Spans(texts, owner, *np.array(places).T), usages
+        spans_by_text = [word_spans(text) for text in texts]
+        spans = []
+        for text, position in zip(text_of_usage.tolist(), self.position[usages].tolist(), strict=True):
+            spans.append(spans_by_text[text][position])
+        starts, ends = np.array(spans).T
+        return Spans(texts, text_of_usage, starts, ends), usages
 
     def save(self, path: Path) -> None:
         arrays = {name: getattr(self, name) for name in _ARRAYS} | {"counts": self.vocabulary.counts}
@@ -70,7 +75,8 @@ class Plan:
     @classmethod
     def load(cls, path: Path) -> "Plan":
         arrays, notes = read_arrays(path)
-        return cls(Vocabulary(notes["words"], arrays.pop("counts"), notes["corpus_words"]), **arrays)
+        vocabulary = Vocabulary(notes["words"], arrays.pop("counts"), notes["corpus_words"])
+        return cls(vocabulary, **arrays)
 
 
 def make_plan(
@@ -84,28 +90,43 @@ def make_plan(
     """Plan anchors for the `words` most frequent words, with at most `contexts` usages each."""
     with progress_bar("Counting words", corpus.size, "B", show_progress) as bar:
         vocabulary = count_words(corpus.paragraphs(bar.update), words)
-    with writing(scratch or Path(tempfile.gettempdir())), tempfile.TemporaryFile(dir=scratch) as spool:
+    scratch = scratch or Path(tempfile.gettempdir())
+    with writing(scratch), tempfile.TemporaryFile(dir=scratch) as text_file:
         with progress_bar("Finding usages", corpus.size, "B", show_progress) as bar:
-            pool = gather(corpus.sentences(bar.update), vocabulary, contexts, spool)
-        return _take_best(pool, vocabulary, contexts, budget)
-
-
-def _take_best(pool: Pool, vocabulary: Vocabulary, contexts: int, budget: Budget | None) -> Plan:
-    text, position, word = bytearray(), array("h"), array("i")
-    text_bounds, usage_bounds = array("q", [0]), array("q", [0])
-    choices, spent = choose(pool, len(vocabulary.words), contexts), 0
-    while (budget is None or spent <= budget.tokens) and (chunk := list(islice(choices, 1024))):
-        texts = [pool.text(choice.sentence) for choice in chunk]
-        if budget is not None:
-            sizes = np.array([len(choice.words) for choice in chunk])
-            totals = spent + np.cumsum(budget.cost([t.decode() for t in texts], sizes))
-            chunk, spent = chunk[: np.searchsorted(totals, budget.tokens, side="right")], totals[-1]
-        for choice, sentence in zip(chunk, texts, strict=False):
-            text += sentence
-            position.extend(choice.positions)
-            word.extend(choice.words)
-            text_bounds.append(len(text))
-            usage_bounds.append(len(word))
-    if budget and not word:
+            candidates = sample_candidates(corpus.sentences(bar.update), vocabulary, contexts, text_file)
+        chosen = choose_sentences(candidates, len(vocabulary.words), contexts)
+        if budget:
+            chosen = _within_budget(chosen, candidates, budget)
+        plan = _collect(chosen, candidates, vocabulary)
+    if budget and not len(plan.word):
         raise AnchorlensError(f"A budget of {budget.tokens} tokens is too small for even one sentence.")
+    return plan
+
+
+def _within_budget(
+    chosen: Iterator[ChosenSentence], candidates: Candidates, budget: Budget
+) -> Iterator[ChosenSentence]:
+    spent = 0
+    while chunk := list(islice(chosen, 1024)):  # tokenizers are quick on many texts at once
+        texts = [candidates.text(choice.sentence).decode() for choice in chunk]
+        usage_counts = np.array([len(choice.words) for choice in chunk])
+        for choice, cost in zip(chunk, budget.cost(texts, usage_counts).tolist(), strict=True):
+            spent += cost
+            if spent > budget.tokens:
+                return
+            yield choice
+
+
+def _collect(chosen: Iterator[ChosenSentence], candidates: Candidates, vocabulary: Vocabulary) -> Plan:
+    text = bytearray()
+    text_bounds = array("q", [0])
+    usage_bounds = array("q", [0])
+    position = array("h")
+    word = array("i")
+    for choice in chosen:
+        text += candidates.text(choice.sentence)
+        position.extend(choice.positions)
+        word.extend(choice.words)
+        text_bounds.append(len(text))
+        usage_bounds.append(len(word))
     return Plan(vocabulary, *map(np.asarray, (text, text_bounds, usage_bounds, position, word)))

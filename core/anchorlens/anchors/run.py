@@ -9,10 +9,14 @@ from msgspec import Struct
 from anchorlens.encoders.spec import EncoderSpec
 from anchorlens.errors import AnchorlensError
 from anchorlens.utils.arrays import read_arrays, write_arrays
+from anchorlens.utils.files import LOCK, remove_abandoned_scratch, remove_if_empty
 from anchorlens.utils.manifests import ManifestFormat
 
 MANIFEST = "run.json"
 ANCHORS = "anchors.safetensors"
+# Only an unfinished run has these.
+PLAN = "plan.safetensors"
+CHECKPOINT = "checkpoint.safetensors"
 
 
 @dataclass(frozen=True)
@@ -117,3 +121,11 @@ def read_run(folder: Path) -> AnchorRun:
         return AnchorRun(words=notes["words"], manifest=manifest, **arrays)
     except (KeyError, TypeError) as error:
         raise AnchorlensError(f"{folder / ANCHORS} does not hold a run's anchors. Copy it again.") from error
+
+
+def remove_run(folder: Path) -> None:
+    """Delete a run's own files, and its folder unless that holds something else."""
+    remove_abandoned_scratch(folder)
+    for name in (ANCHORS, PLAN, CHECKPOINT, MANIFEST, LOCK):
+        (folder / name).unlink(missing_ok=True)
+    remove_if_empty(folder)

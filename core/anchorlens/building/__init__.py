@@ -1,1 +1,1 @@
-"""Builds that the Build page starts: what was asked for, how long it should take, and its process."""
+"""From a corpus to a scored bundle, and the background job that the Build page starts for it."""

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from anchorlens.bundle.manifest import is_bundle
 from anchorlens.bundle.reading import shipped_bundles
 from anchorlens.utils.paths import builds_folder, folders_in
 
@@ -13,7 +14,7 @@ def offered_bundles(built: bool = True) -> dict[str, Path]:
     shipped = {name: folder.resolve() for name, folder in shipped_bundles().items()}
     folders = folders_in(BUNDLES_VARIABLE) + list(shipped.values())
     if built:
-        folders += sorted(builds_folder().glob("bundles/[!.]*"))
+        folders += sorted(filter(is_bundle, builds_folder().glob("bundles/[!.]*")))
 
     offered: dict[str, Path] = {}
     for folder in map(Path.resolve, folders):

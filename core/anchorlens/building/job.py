@@ -1,10 +1,11 @@
-"""What a build was asked to make, and the commands that make it."""
+"""A build job: what the Build page was asked to make, and the commands that make it."""
 
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from anchorlens.anchors.run import is_run, read_run_manifest
+from anchorlens.benchmarks.table import BENCHMARKS
 from anchorlens.bundle.manifest import is_bundle, part_path
 from anchorlens.bundle.reading import Bundle
 from anchorlens.datasets.corpora import WIKIPEDIA
@@ -13,11 +14,12 @@ from anchorlens.utils.manifests import ManifestFormat
 from anchorlens.utils.paths import builds_folder
 
 MANIFEST = "build.json"
-KEEP = 10_000
 
 
 @dataclass(frozen=True)
 class Extraction:
+    """Anchors that are yet to be extracted."""
+
     model: str
     corpus: str
     words: int
@@ -40,11 +42,13 @@ class BuildJob:
 
     @property
     def folder(self) -> Path:
-        return builds_folder() / "orders" / self.name
+        return jobs_folder() / self.name
 
     @property
     def run(self) -> Path:
-        return Path(self.anchors) if isinstance(self.anchors, str) else builds_folder() / "runs" / self.name
+        if isinstance(self.anchors, str):
+            return Path(self.anchors)
+        return builds_folder() / "runs" / self.name
 
     @property
     def bundle(self) -> Path:
@@ -57,27 +61,36 @@ class BuildJob:
     def commands(self) -> dict[str, list[str]]:
         """What is left to do, by the title of each step. A finished run needs neither its corpus nor a new pass."""
         steps = {}
-        if isinstance(asked := self.anchors, Extraction) and not self.has_anchors:
-            if asked.corpus == "wikipedia" and not WIKIPEDIA.present:
-                steps["Corpus"] = ["data", "wikipedia"]
-            sizes = [f"--words={asked.words}", f"--max-tokens={asked.max_tokens}"]
-            steps["Anchors"] = ["anchors", asked.corpus, f"--model={asked.model}", f"--out={self.run}", *sizes]
-        guides = [f"--guide={name}={source}" for name, source in self.guides.items()]
-        steps["Transforms"] = ["fit", str(self.run), *guides, f"--out={self.bundle}", *["--no-maps"] * (not self.maps)]
+        if isinstance(self.anchors, Extraction) and not self.has_anchors:
+            if self.anchors.corpus == WIKIPEDIA.name and not WIKIPEDIA.present:
+                steps["Corpus"] = ["data", WIKIPEDIA.name]
+            steps["Anchors"] = [
+                "anchors",
+                self.anchors.corpus,
+                f"--model={self.anchors.model}",
+                f"--out={self.run}",
+                f"--words={self.anchors.words}",
+                f"--max-tokens={self.anchors.max_tokens}",
+            ]
+        steps["Transforms"] = ["fit", str(self.run), f"--out={self.bundle}"]
+        steps["Transforms"] += [f"--guide={name}={source}" for name, source in self.guides.items()]
+        if not self.maps:
+            steps["Transforms"].append("--no-maps")
         if self.benchmarks:
             steps["Scores"] = ["evaluate", f"--bundle={self.bundle}", "--save", "--only", *self.benchmarks]
         return steps
 
     def with_guides(self, more: dict[str, str]) -> "BuildJob":
         """The bundle as it stands, with these guides too. A guide that never made it into the bundle is dropped."""
-        from anchorlens.benchmarks.table import BENCHMARKS
-
-        made = Bundle(self.bundle).guides if is_bundle(self.bundle) else {}
-        for name in made.keys() & more.keys():
-            raise AnchorlensError(f"{self.name} has a guide named {name} already.")
-        scored = [name for name, b in BENCHMARKS.items() if part_path(self.bundle, "scores", b.dataset.name).exists()]
-        guides = {name: about.source for name, about in made.items()} | more
-        return replace(self, guides=guides, benchmarks=tuple(dict.fromkeys([*self.benchmarks, *scored])))
+        fitted = Bundle(self.bundle).guides if is_bundle(self.bundle) else {}
+        if repeated := fitted.keys() & more.keys():
+            raise AnchorlensError(f"{self.name} has a guide named {min(repeated)} already.")
+        guides = {name: info.source for name, info in fitted.items()} | more
+        benchmarks = list(self.benchmarks)
+        for name, benchmark in BENCHMARKS.items():
+            if name not in benchmarks and part_path(self.bundle, "scores", benchmark.dataset.name).exists():
+                benchmarks.append(name)
+        return replace(self, guides=guides, benchmarks=tuple(benchmarks))
 
     def save(self) -> None:
         JOB_FORMAT.write(self.folder / MANIFEST, self)
@@ -90,7 +103,11 @@ class BuildJob:
 JOB_FORMAT = ManifestFormat("build", 1, BuildJob)
 
 
+def jobs_folder() -> Path:
+    return builds_folder() / "orders"
+
+
 def job_folders() -> list[Path]:
     """The latest first."""
-    manifests = builds_folder().glob(f"orders/*/{MANIFEST}")
-    return [path.parent for path in sorted(manifests, key=lambda path: -path.stat().st_mtime)]
+    manifests = sorted(jobs_folder().glob(f"*/{MANIFEST}"), key=lambda path: path.stat().st_mtime, reverse=True)
+    return [path.parent for path in manifests]

@@ -1,37 +1,42 @@
-"""A build's process. It outlives the page and the app, so they speak through files in the order's folder."""
+"""A build job's process. It outlives the page and the app, so they speak through files in the job's folder."""
 
-import json
 import shutil
 import subprocess
 import sys
 import threading
 from contextlib import suppress
-from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any, Literal
 
+import msgspec
 from filelock import FileLock, Timeout
 
-from anchorlens.building.job import BuildJob, job_folders
+from anchorlens.anchors.run import remove_run
+from anchorlens.building.job import BuildJob, Extraction, job_folders
+from anchorlens.building.output import remove_bundle
 from anchorlens.errors import AnchorlensError
-from anchorlens.utils.files import atomic_file, writing
+from anchorlens.utils.files import LOCK, atomic_file, remove_abandoned_scratch, writing
 
-LOCK, CANCEL, STATUS, LOG = ".lock", "cancel", "status.json", "log.txt"
+WORKER_MODULE = "anchorlens.cli.worker"
+WORKER_LOCK = ".lock"
+CANCEL = "cancel"
+STATUS = "status.json"
+LOG = "log.txt"
 
 _STARTED: dict[Path, subprocess.Popen[bytes]] = {}  # a process takes a moment to reach its lock
 _STARTING = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Status:
-    """`state` is running, done, failed, cancelled or killed. `said` is the work in hand, or why it failed."""
+class JobStatus(msgspec.Struct, frozen=True):
+    """`message` is the work in hand, or why it failed."""
 
-    state: str = "running"
-    said: str = "Starting"
+    state: Literal["running", "done", "failed", "cancelled", "killed"] = "running"
+    message: str = msgspec.field(default="Starting", name="said")
     share: float = 0.0
 
     def save(self, folder: Path) -> None:
         with atomic_file(folder / STATUS) as scratch:
-            scratch.write_text(json.dumps(asdict(self)), encoding="utf-8")
+            scratch.write_bytes(msgspec.json.encode(self))
 
 
 def is_running(folder: Path) -> bool:
@@ -39,55 +44,78 @@ def is_running(folder: Path) -> bool:
     if folder in _STARTED and _STARTED[folder].poll() is None:
         return True
     try:
-        with FileLock(folder / LOCK, timeout=0.05):  # another page may be looking too
+        with FileLock(folder / WORKER_LOCK, timeout=0.05):  # another page may be looking too
             return False
     except Timeout:
         return True
 
 
-def status_of(order: BuildJob) -> Status:
-    running, status = is_running(order.folder), Status()
-    with suppress(OSError, ValueError, TypeError):
-        status = Status(**json.loads((order.folder / STATUS).read_text(encoding="utf-8")))
-    if running:
-        return status if status.state == "running" else Status(said="Finishing", share=1.0)
-    if status.state == "running":
-        return Status("cancelled" if (order.folder / CANCEL).exists() else "killed", status.said, status.share)
+def status_of(job: BuildJob) -> JobStatus:
+    running = is_running(job.folder)
+    status = JobStatus()
+    with suppress(OSError, msgspec.DecodeError):
+        status = msgspec.json.decode((job.folder / STATUS).read_bytes(), type=JobStatus)
+    if running and status.state != "running":
+        return JobStatus("running", "Finishing", 1.0)
+    if not running and status.state == "running":
+        _clear_scratch(job)
+        cancelled = (job.folder / CANCEL).exists()
+        return JobStatus("cancelled" if cancelled else "killed", status.message, status.share)
     return status
 
 
-def start(order: BuildJob) -> None:
-    """Start or resume a build. One runs at a time."""
-    with _STARTING, writing(order.folder):
-        for folder in filter(is_running, job_folders()):
-            raise AnchorlensError(f"{folder.name} is being built. Wait for it, or cancel it.")
-        order.save()
-        (order.folder / CANCEL).unlink(missing_ok=True)
-        Status().save(order.folder)
-        with (order.folder / LOG).open("wb") as log:
-            _STARTED[order.folder] = subprocess.Popen(
-                [sys.executable, "-P", "-m", "anchorlens.cli.worker", str(order.folder)],
+def _clear_scratch(job: BuildJob) -> None:
+    for folder in (job.folder, job.run, job.bundle, job.bundle.parent):
+        remove_abandoned_scratch(folder)
+
+
+def start(job: BuildJob) -> None:
+    """Start or resume a job. One runs at a time."""
+    with _STARTING, writing(job.folder):
+        if running := [folder for folder in job_folders() if is_running(folder)]:
+            raise AnchorlensError(f"{running[0].name} is being built. Wait for it, or cancel it.")
+        job.save()
+        (job.folder / CANCEL).unlink(missing_ok=True)
+        JobStatus().save(job.folder)
+        with (job.folder / LOG).open("wb") as log:
+            _STARTED[job.folder] = subprocess.Popen(
+                [sys.executable, "-P", "-m", WORKER_MODULE, str(job.folder)],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=subprocess.STDOUT,
-                start_new_session=True,
+                **detached_process_options(),
             )
 
 
-def cancel(order: BuildJob) -> None:
-    with writing(order.folder):
-        (order.folder / CANCEL).touch()
+def detached_process_options() -> dict[str, Any]:
+    """What lets a process go on when the app's terminal is closed or interrupted."""
+    if sys.platform == "win32":  # it ignores start_new_session
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    return {"start_new_session": True}
 
 
-def remove(order: BuildJob) -> None:
-    """Delete a build with its bundle, and with its run unless that was borrowed or another build borrows it."""
-    if is_running(order.folder):
-        raise AnchorlensError(f"{order.name} is being built. Cancel it first.")
-    others = []
-    for folder in set(job_folders()) - {order.folder}:
-        with suppress(AnchorlensError):
-            other = BuildJob.load(folder)
-            others += [str(other.run), *other.guides.values()]
-    own_run = not isinstance(order.anchors, str) and str(order.run) not in others
-    for folder in (order.bundle, *[order.run] * own_run, order.folder):
-        shutil.rmtree(folder, ignore_errors=True)
+def cancel(job: BuildJob) -> None:
+    with writing(job.folder):
+        (job.folder / CANCEL).touch()
+
+
+def remove(job: BuildJob) -> None:
+    """Delete a job with its bundle, and with its run unless that was borrowed or another job borrows it."""
+    if is_running(job.folder):
+        raise AnchorlensError(f"{job.name} is being built. Cancel it first.")
+    with writing(job.folder):
+        (job.bundle / LOCK).unlink(missing_ok=True)
+        remove_bundle(job.bundle)
+        if isinstance(job.anchors, Extraction) and str(job.run) not in _sources_of_other_jobs(job):
+            remove_run(job.run)
+    shutil.rmtree(job.folder, ignore_errors=True)
+
+
+def _sources_of_other_jobs(job: BuildJob) -> list[str]:
+    sources = []
+    for folder in job_folders():
+        if folder != job.folder:
+            with suppress(AnchorlensError):
+                other = BuildJob.load(folder)
+                sources += [str(other.run), *other.guides.values()]
+    return sources

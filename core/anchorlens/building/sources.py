@@ -6,6 +6,7 @@ from pathlib import Path
 
 from anchorlens.anchors.run import is_run, read_run_manifest
 from anchorlens.building.catalogue import offered_bundles
+from anchorlens.building.job import jobs_folder
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.reading import is_gensim_name
 from anchorlens.text.corpus import find_corpus
@@ -48,22 +49,36 @@ def kept_runs() -> list[Path]:
 def guide_sources(typed: Iterable[str]) -> dict[str, str]:
     """Each guide by a name that is made from its source."""
     named: dict[str, str] = {}
-    for source in map(str.strip, typed):
-        if source in GUIDES or is_gensim_name(source):
-            name = source.rpartition(":")[2]
-        elif (path := _path(source)).exists():
-            name, source = re.sub(r"(\.(txt|vec|bin|gz|bz2|xz|zip))+$", "", path.name.lower()), str(path)
-        else:
-            raise AnchorlensError(f"There is no file or folder {path}, and “{source}” is not a gensim-data name.")
+    for entry in typed:
+        name, source = _guide_source(entry.strip())
         name = re.sub(r"[^a-z0-9_.]+", "-", name).strip("-_.")[:36] or "guide"
-        named[f"{name}-{len(named) + 1}" if name in named else name] = source
+        if name in named:
+            name = f"{name}-{len(named) + 1}"
+        named[name] = source
     if not named:
         raise AnchorlensError("Choose at least one guide.")
     return named
 
 
+def _guide_source(typed: str) -> tuple[str, str]:
+    """A name for a guide, and its source."""
+    if typed in GUIDES or is_gensim_name(typed):
+        return typed.rpartition(":")[2], typed
+    path = _path(typed)
+    if not path.exists():
+        raise AnchorlensError(f"There is no file or folder {path}, and “{typed}” is not a gensim-data name.")
+    return re.sub(r"(\.(txt|vec|bin|gz|bz2|xz|zst|zip))+$", "", path.name.lower()), str(path)
+
+
 def free_name(typed: str) -> str:
     name = "-".join(typed.lower().split())
-    if name and (name in offered_bundles() or (builds_folder() / "orders" / name).exists()):
+    if name and (name in offered_bundles() or (jobs_folder() / name).exists()):
         raise AnchorlensError(f"There is a bundle or build named {name} already. Choose another name.")
     return name
+
+
+def unused_name() -> str:
+    number = 1
+    while (jobs_folder() / f"my-bundle-{number}").exists():
+        number += 1
+    return f"my-bundle-{number}"

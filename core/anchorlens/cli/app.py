@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 
+from anchorlens.bundle.reading import open_bundle
 from anchorlens.cli.options import positive
 
 
@@ -29,21 +30,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     """Open the app: on this machine only, unless --host says otherwise."""
     from anchorlens.building.catalogue import BUNDLES_VARIABLE
-    from anchorlens.bundle.reading import open_bundle
     from anchorlens.utils.paths import app_folder
     from anchorlens.workspace import hosting
 
-    for variable, names in ((BUNDLES_VARIABLE, args.bundle), (hosting.TYPING_VARIABLE, args.typing)):
-        if folders := [str(open_bundle(name).folder.resolve()) for name in names]:
-            os.environ[variable] = os.pathsep.join([*folders, os.environ.get(variable, "")])
-    from streamlit.web.cli import main as streamlit
-
-    # Streamlit reads the settings in .streamlit/ beside the script, from any working folder.
-    flags = [f"--server.port={args.port}"] if args.port else []
-    flags += ["--server.headless=true"] if args.no_browser else []
-    flags += [f"--server.address={args.host}"] if args.host else []
+    _offer_first(BUNDLES_VARIABLE, args.bundle)
+    _offer_first(hosting.TYPING_VARIABLE, args.typing)
+    flags = []
+    if args.port:
+        flags.append(f"--server.port={args.port}")
+    if args.no_browser:
+        flags.append("--server.headless=true")
+    if args.host:
+        flags.append(f"--server.address={args.host}")
     if args.shared or hosting.is_shared(args.host or "127.0.0.1"):
         os.environ[hosting.SHARED_VARIABLE] = "1"
         flags += ["--server.maxUploadSize=5", "--server.maxWidgetStateSize=2", "--client.showErrorDetails=type"]
+
+    from streamlit.web.cli import main as streamlit
+
+    # Streamlit reads the settings in .streamlit/ beside the script, from any working folder.
     sys.argv = ["streamlit", "run", str(app_folder() / "app.py"), *flags]
     streamlit(prog_name="streamlit")
+
+
+def _offer_first(variable: str, bundles: list[str]) -> None:
+    """Put bundles' folders at the front of an environment variable's list."""
+    folders = [str(open_bundle(name).folder.resolve()) for name in bundles]
+    if folders:
+        os.environ[variable] = os.pathsep.join([*folders, os.environ.get(variable, "")])

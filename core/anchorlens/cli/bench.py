@@ -1,6 +1,7 @@
 """The `bench` command."""
 
 import argparse
+from dataclasses import asdict
 from itertools import islice
 
 from anchorlens.cli.options import add_json_option, add_model_options, positive
@@ -30,9 +31,12 @@ def run(args: argparse.Namespace) -> None:
     from anchorlens.datasets.corpora import WIKIPEDIA, corpus_sources
     from anchorlens.text.corpus import find_corpus
 
-    names = args.corpus or ["wikipedia" if WIKIPEDIA.present else "gensim-sample"]
-    corpus = find_corpus([path for name in names for path in corpus_sources(name)])
-    if not (sentences := list(islice(corpus.sentences(), args.sentences))):
+    names = args.corpus or [WIKIPEDIA.name if WIKIPEDIA.present else "gensim-sample"]
+    sources = []
+    for name in names:
+        sources += corpus_sources(name)
+    sentences = list(islice(find_corpus(sources).sentences(), args.sentences))
+    if not sentences:
         raise AnchorlensError("The corpus holds no sentences.")
     report = run_bench(Workload(sentences, args.model, args.layers, args.device, args.dtype, args.seconds), note)
-    emit(args, {"corpus": names, **report}, f"{', '.join(names)}: {as_table(report)}")
+    emit(args, {"corpus": names, **asdict(report)}, f"{', '.join(names)}: {as_table(report)}")

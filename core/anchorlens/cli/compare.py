@@ -16,22 +16,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     """Print the cosine of two usages: raw, before and after the transform."""
     from anchorlens.analysis.wording import REFERENCES, verdict
-    from anchorlens.bundle.scores import SPACES
     from anchorlens.lens import Lens
 
     system = open_system(args)
-    comparison, scores = Lens(system).compare(args.first, args.second), system.scores()
-    cosines = {space: getattr(comparison, space) for space in SPACES}
-    thresholds = {space: scores[space].threshold for space in SPACES} if scores else {}
+    comparison = Lens(system).compare(args.first, args.second)
+    cosines = {"raw": comparison.raw, "before": comparison.before, "after": comparison.after}
+    scores = system.scores() or {}
+    thresholds = {space: scores[space].threshold for space in scores}
+
     lines = [" / ".join(comparison.words)]
     for space, cosine in cosines.items():
-        judged = f"  {verdict(cosine, thresholds[space]):9}  (threshold {thresholds[space]:.2f})" if scores else ""
-        lines.append(f"{space:6} {cosine:6.3f}{judged}")
-    if scores:
+        line = f"{space:6} {cosine:6.3f}"
+        if thresholds:
+            line += f"  {verdict(cosine, thresholds[space]):9}  (threshold {thresholds[space]:.2f})"
+        lines.append(line)
+    if thresholds:
         lines.append(f"Thresholds are fitted on {REFERENCES[system.bundle.reference]}.")
-    result = cosines | {"words": comparison.words, "thresholds": thresholds or None}
-    emit(
-        args,
-        result | {"thresholds_from": system.bundle.reference if scores else None, **system_settings(system)},
-        "\n".join(lines),
-    )
+    result = {
+        **cosines,
+        "words": comparison.words,
+        "thresholds": thresholds or None,
+        "thresholds_from": system.bundle.reference if thresholds else None,
+        **system_settings(system),
+    }
+    emit(args, result, "\n".join(lines))

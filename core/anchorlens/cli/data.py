@@ -8,9 +8,9 @@ from anchorlens.cli.output import emit, note
 from anchorlens.datasets.corpora import WIKIPEDIA
 from anchorlens.datasets.probe_data import TREEBANK, WSD
 from anchorlens.errors import AnchorlensError
+from anchorlens.utils.paths import data_folder
 
-BENCHMARK_DATA = tuple(PAIR_DATASETS)
-DATASETS = PAIR_DATASETS | {d.name: d for d in (WSD, TREEBANK, WIKIPEDIA)}
+DATASETS = PAIR_DATASETS | {dataset.name: dataset for dataset in (WSD, TREEBANK, WIKIPEDIA)}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "names",
         nargs="*",
         metavar="NAME",
-        help=f"{', '.join(BENCHMARK_DATA)} (the default is these), wsd, ud-ewt or wikipedia",
+        help=f"{', '.join(PAIR_DATASETS)} (the default is these), wsd, ud-ewt or wikipedia",
     )
     parser.add_argument("--list", action="store_true", help="say what is here, and fetch nothing")
     add_json_option(parser)
@@ -26,30 +26,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Fetch and verify public datasets. ANCHORLENS_DATA overrides the folder."""
-    from anchorlens.utils.paths import data_folder
-    from anchorlens.utils.progress import progress_bar
+    if unknown := [name for name in args.names if name not in DATASETS]:
+        raise AnchorlensError(f"There is no dataset {unknown[0]!r}. Choose from: {', '.join(DATASETS)}.")
+    default_names = DATASETS if args.list else PAIR_DATASETS
+    datasets = [DATASETS[name] for name in args.names or default_names]
+    for dataset in datasets:
+        size = f"{dataset.download_bytes / 1e6:,.1f} MB"
+        note(f"{dataset.name}: {dataset.title}, a download of {size} ({dataset.credit}).")
 
-    for name in set(args.names) - DATASETS.keys():
-        raise AnchorlensError(f"There is no dataset {name!r}. Choose from: {', '.join(DATASETS)}.")
-    chosen = {name: DATASETS[name] for name in args.names or (DATASETS if args.list else BENCHMARK_DATA)}
-    states = {name: "present" if d.present else "absent" for name, d in chosen.items()}
-    for name, dataset in chosen.items():
-        note(f"{name}: {dataset.title}, a download of {dataset.download_bytes / 1e6:,.1f} MB ({dataset.credit}).")
+    states = {}
     failures = []
-    for name, dataset in () if args.list else chosen.items():
+    for dataset in datasets:
+        if args.list:
+            states[dataset.name] = "present" if dataset.present else "absent"
+            continue
         try:
-            with progress_bar(name, dataset.download_bytes, "B", show=states[name] == "absent") as bar:
-                for file in dataset.files:
-                    file.fetch(bar.update)
-            states[name] = "verified"
+            dataset.fetch()
+            states[dataset.name] = "verified"
         except AnchorlensError as error:
-            states[name] = "failed"
+            states[dataset.name] = "failed"
             failures.append(str(error))
+
     lines = [f"{name}: {state}" for name, state in states.items()]
-    emit(
-        args,
-        {"folder": str(data_folder()), "datasets": states},
-        "\n".join([*lines, f"Folder: {data_folder()}"]),
-    )
+    lines.append(f"Folder: {data_folder()}")
+    emit(args, {"folder": str(data_folder()), "datasets": states}, "\n".join(lines))
     if failures:
         raise AnchorlensError(" ".join(failures))

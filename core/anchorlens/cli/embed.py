@@ -17,7 +17,9 @@ def run(args: argparse.Namespace) -> None:
     """Print one usage's raw vector."""
     from anchorlens.text.usage import as_usage, pretokenized
 
-    usage = pretokenized(as_usage(args.usage)) if args.pretokenized else as_usage(args.usage)
+    usage = as_usage(args.usage)
+    if args.pretokenized:
+        usage = pretokenized(usage)
     from anchorlens.encoders.encoder import Encoder
 
     encoder = Encoder(

@@ -27,7 +27,8 @@ def run(args: argparse.Namespace) -> None:
     """Write anchors for gensim or the TensorBoard Projector."""
     from anchorlens.analysis.export import anchors_in, write_anchors
 
-    space, words, vectors = anchors_in(args.source, args.space, args.guide, args.recipe, args.alpha)
-    files = [str(path) for path in write_anchors(args.out, words, vectors)]
-    result = {"files": files, "space": space, "words": len(words), "width": vectors.shape[1]}
-    emit(args, result, f"Wrote {len(words):,} anchors ({space}) to {' and '.join(files)}.")
+    anchors = anchors_in(args.source, args.space, args.guide, args.recipe, args.alpha)
+    files = [str(path) for path in write_anchors(args.out, anchors)]
+    words, width = anchors.vectors.shape
+    result = {"files": files, "space": anchors.space, "words": words, "width": width}
+    emit(args, result, f"Wrote {words:,} anchors ({anchors.space}) to {' and '.join(files)}.")

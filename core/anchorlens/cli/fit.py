@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from anchorlens.cli.options import add_hardware_options, add_json_option, positive
+from anchorlens.cli.options import add_hardware_options, add_json_option, parse_named, positive
 from anchorlens.cli.output import emit, note
 from anchorlens.errors import AnchorlensError
 
@@ -35,9 +35,10 @@ def run(args: argparse.Namespace) -> None:
     from anchorlens.anchors.run import read_run
     from anchorlens.building.fitting import build_bundle
 
-    sources, terms = _named(args.guide, "--guide"), _named(args.terms, "--terms")
-    for name in terms.keys() - sources.keys():
-        raise AnchorlensError(f"--terms names {name}, which is not one of the guides.")
+    sources = parse_named(args.guide, "--guide")
+    terms = parse_named(args.terms, "--terms")
+    if unknown := terms.keys() - sources.keys():
+        raise AnchorlensError(f"--terms names {min(unknown)}, which is not one of the guides.")
     manifest = build_bundle(
         read_run(args.folder),
         sources,
@@ -54,18 +55,6 @@ def run(args: argparse.Namespace) -> None:
         "bundle": str(args.out),
         "words": manifest.totals.words,
         "kept": manifest.kept,
-        "shared": {name: about.shared for name, about in manifest.guides.items()},
+        "shared": {name: info.shared for name, info in manifest.guides.items()},
     }
     emit(args, result, f"Wrote {args.out}. Open it with: anchorlens app --bundle {args.out}")
-
-
-def _named(entries: list[str], flag: str) -> dict[str, str]:
-    named: dict[str, str] = {}
-    for entry in entries:
-        name, _, value = entry.partition("=")
-        if not name or not value:
-            raise AnchorlensError(f"{flag} takes NAME=..., as in {flag} glove=...; it was given {entry!r}.")
-        if name.lower() in named:
-            raise AnchorlensError(f"{flag} names {name} twice.")
-        named[name.lower()] = value
-    return named

@@ -1,13 +1,13 @@
 """The `anchorlens` command."""
 
 import argparse
-import os
 import shlex
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from anchorlens.cli import anchors, app, bench, compare, data, embed, evaluate, export, fit, score
+from anchorlens.cli import anchors, app, bench, compare, data, doctor, embed, evaluate, export, fit, score
 from anchorlens.cli.output import note
 from anchorlens.errors import AnchorlensError
 
@@ -23,6 +23,7 @@ COMMANDS = {
     "export": export,
     "data": data,
     "bench": bench,
+    "doctor": doctor,
 }
 
 
@@ -47,18 +48,23 @@ def run_command(words: Sequence[str]) -> None:
     args.run(args)
 
 
+def _show_warning(message: Warning | str, *details: object, **more: object) -> None:
+    """As one plain line, without the file and the line of code."""
+    note(str(message))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "app")
     try:
-        run_command(words)
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            run_command(words)
     except AnchorlensError as error:
         note(f"anchorlens: {error}")
         return 1
     except KeyboardInterrupt:
         note("anchorlens: stopped.")
         return 130
-    except BrokenPipeError:  # the reader, such as head, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

@@ -4,12 +4,16 @@ import argparse
 from typing import TYPE_CHECKING
 
 from anchorlens.bundle.reading import DEFAULT_BUNDLE, open_bundle
+from anchorlens.cli.output import note
 from anchorlens.encoders.spec import DTYPES, parse_layers
 from anchorlens.errors import AnchorlensError
 from anchorlens.recipes import RECIPES
 
 if TYPE_CHECKING:
     from anchorlens.analysis.system import System
+
+
+DTYPE_SHORT_NAMES = {"fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}
 
 
 def positive(typed: str) -> int:
@@ -26,6 +30,12 @@ def _layers(typed: str) -> tuple[int, ...]:
         raise argparse.ArgumentTypeError(str(error)) from error
 
 
+def _dtype(typed: str) -> str:
+    if typed == "int16":
+        note("The number type int16 is no longer offered, so float32 is used.")
+    return DTYPE_SHORT_NAMES.get(typed, typed)
+
+
 def add_model_options(parser: argparse.ArgumentParser, default: str | None = None) -> None:
     parser.add_argument("--model", required=default is None, default=default, help="a hub name or a folder")
     parser.add_argument("--layers", type=_layers, help="such as 7-12; 0 is the input layer (default: the upper half)")
@@ -33,12 +43,14 @@ def add_model_options(parser: argparse.ArgumentParser, default: str | None = Non
 
 
 def add_hardware_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--device", default="auto", help="auto, cpu, cuda, cuda:N or mps (default: auto)")
+    parser.add_argument(
+        "--device", default="auto", help="auto, cpu, cuda, cuda:N or mps (default: ANCHORLENS_DEVICE, or auto)"
+    )
     parser.add_argument(
         "--dtype",
         default="auto",
         choices=DTYPES,
-        type=lambda name: {"fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}.get(name, name),
+        type=_dtype,
         help="the model's number type (default: bfloat16 where the hardware has it)",
     )
 
@@ -70,3 +82,16 @@ def open_system(args: argparse.Namespace) -> "System":
 def system_settings(system: "System") -> dict[str, object]:
     """The bundle options as they were understood, for a JSON result."""
     return {"bundle": system.bundle.name, "guide": system.guide, "recipe": system.recipe, "alpha": system.alpha}
+
+
+def parse_named(entries: list[str], flag: str) -> dict[str, str]:
+    """Read a flag's NAME=VALUE entries."""
+    named: dict[str, str] = {}
+    for entry in entries:
+        name, _, value = entry.partition("=")
+        if not name or not value:
+            raise AnchorlensError(f"{flag} takes NAME=..., as in {flag} glove=...; it was given {entry!r}.")
+        if name.lower() in named:
+            raise AnchorlensError(f"{flag} names {name} twice.")
+        named[name.lower()] = value
+    return named

@@ -12,6 +12,7 @@ from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError, DownloadError
 from anchorlens.utils.files import atomic_file, file_digest
 from anchorlens.utils.paths import data_folder
+from anchorlens.utils.progress import progress_bar
 
 GITHUB = "https://raw.githubusercontent.com"
 TIMEOUT_SECONDS = 5.0
@@ -68,6 +69,12 @@ class Dataset:
     @property
     def present(self) -> bool:
         return all(file.path.is_file() for file in self.files)
+
+    def fetch(self) -> None:
+        """Download the files that are absent, with a progress bar, and verify all."""
+        with progress_bar(self.name, self.download_bytes, "B", show=not self.present) as bar:
+            for file in self.files:
+                file.fetch(bar.update)
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Contextual models that turn usages into vectors. Only `spec` and `background` import without torch."""
+"""Contextual models that encode usages as embeddings. `spec`, `service`, `queue` and `cache` import without torch."""

@@ -1,10 +1,11 @@
-"""Encoding many usages, with the vectors kept on disk so that the next call takes seconds."""
+"""Encoding many usages, with the embeddings kept on disk so that the next call takes seconds."""
 
 import hashlib
 import json
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,42 +35,59 @@ class CachedEncoder:
         refresh: bool = False,
         per_layer: bool = False,
     ) -> None:
-        self._spec, self._device, self._dtype, self._refresh = spec, device, dtype, refresh
-        self._apart = per_layer
+        self._spec = spec
+        self._device = device
+        self._dtype = dtype
+        self._refresh = refresh
+        self._per_layer = per_layer
+
+    def encode(self, usages: Sequence[Usage], name: str) -> dict[Usage, Embedding]:
+        """`name` says what the usages are, for the progress bar."""
+        ordered = sorted(usages, key=lambda usage: (len(usage.text), usage.text, usage.start))
+        embeddings: dict[Usage, Embedding] = {}
+        with progress_bar(f"Vectors for {name}", _characters(ordered), " characters") as bar:
+            for start in range(0, len(ordered), CHUNK_USAGES):
+                chunk = ordered[start : start + CHUNK_USAGES]
+                embeddings.update(zip(chunk, self._encode_chunk(chunk), strict=True))
+                bar.update(_characters(chunk))
+        return embeddings
 
     @cached_property
     def _encoder(self) -> "Encoder":
         from anchorlens.encoders.encoder import Encoder
 
-        spec = self._spec
-        encoder = Encoder(spec.model, spec.layers, revision=spec.revision, device=self._device, dtype=self._dtype)
-        return encoder.per_layer(spec.layers) if self._apart else encoder
+        encoder = Encoder.from_spec(self._spec, self._device, self._dtype)
+        return encoder.per_layer(self._spec.layers) if self._per_layer else encoder
 
-    def encode(self, usages: Sequence[Usage], name: str) -> dict[Usage, Embedding]:
-        ordered = sorted(usages, key=lambda usage: (len(usage.text), usage.text, usage.start))
-        embeddings: dict[Usage, Embedding] = {}
-        with progress_bar(f"Vectors for {name}", sum(len(usage.text) for usage in ordered), " characters") as bar:
-            for start in range(0, len(ordered), CHUNK_USAGES):
-                chunk = ordered[start : start + CHUNK_USAGES]
-                embeddings.update(zip(chunk, self._read_chunk(chunk), strict=True))
-                bar.update(sum(len(usage.text) for usage in chunk))
-        return embeddings
-
-    def _read_chunk(self, usages: list[Usage]) -> list[Embedding]:
-        key = json.dumps(
-            [VERSION, self._spec.to_json(), self._dtype + " apart" * self._apart, [usage.key for usage in usages]]
-        )
-        path = cache_folder() / "vectors" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.safetensors"
+    def _encode_chunk(self, usages: list[Usage]) -> list[Embedding]:
+        path = self._path(usages)
         if not self._refresh:
             with suppress(AnchorlensError):
-                arrays, notes = read_arrays(path)
-                return [
-                    Embedding(v, tuple(words), cut) for v, (words, cut) in zip(arrays["vectors"], notes, strict=True)
-                ]
+                return _load(path)
         embeddings = self._encoder.encode(usages)
         with suppress(AnchorlensError):
-            vectors = np.array([embedding.vector for embedding in embeddings])
-            write_arrays(
-                path, {"vectors": vectors}, [(embedding.subwords, embedding.truncated) for embedding in embeddings]
-            )
+            _save(path, embeddings)
         return embeddings
+
+    def _path(self, usages: list[Usage]) -> Path:
+        variant = f"{self._dtype} per layer" if self._per_layer else self._dtype
+        key = json.dumps([VERSION, self._spec.to_json(), variant, [usage.key for usage in usages]])
+        return cache_folder() / "vectors" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.safetensors"
+
+
+def _characters(usages: Sequence[Usage]) -> int:
+    return sum(len(usage.text) for usage in usages)
+
+
+def _save(path: Path, embeddings: list[Embedding]) -> None:
+    vectors = np.array([embedding.vector for embedding in embeddings])
+    notes = [(embedding.subwords, embedding.truncated) for embedding in embeddings]
+    write_arrays(path, {"vectors": vectors}, notes)
+
+
+def _load(path: Path) -> list[Embedding]:
+    arrays, notes = read_arrays(path)
+    embeddings = []
+    for vector, (subwords, truncated) in zip(arrays["vectors"], notes, strict=True):
+        embeddings.append(Embedding(vector, tuple(subwords), truncated))
+    return embeddings

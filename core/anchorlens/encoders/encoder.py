@@ -1,43 +1,33 @@
-"""The encoder: a usage's vector is the mean over its subwords and over the chosen layers."""
+"""The encoder: a usage's embedding is the mean over its subwords and over the chosen layers."""
 
 import copy
-import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from functools import reduce
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import torch
 
-from anchorlens.encoders.batching import Batch, Batcher
-from anchorlens.encoders.devices import choose_device, choose_dtype, is_out_of_memory, to_device
-from anchorlens.encoders.loading import Report, load_pretrained
-from anchorlens.encoders.spec import Embedding, EncoderSpec
-from anchorlens.encoders.tokens import Rows, Spans
+from anchorlens.encoders.batching import BATCH_LIMITS, Batch, Batcher
+from anchorlens.encoders.devices import (
+    choose_device,
+    choose_dtype,
+    device_lock,
+    is_out_of_memory,
+    memory_for,
+    to_device,
+)
+from anchorlens.encoders.families.base import ContextualModel, LoadOptions, ModelInputs
+from anchorlens.encoders.loading import load_model
+from anchorlens.encoders.spec import Embedding, EncoderSpec, Report, no_report
+from anchorlens.encoders.tokens import Spans, TokenRows
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.usage import Usage
 
-BATCH_TOKENS = {"cpu": 1536, "mps": 4096, "cuda": 32768}
-
-# Where a family keeps its blocks, and how many must run past the highest wanted layer. GPT-2
-# normalises its last block's output, so one more block keeps that from the wanted one.
-_BLOCKS = {
-    "bert": ("encoder.layer", 0),
-    "roberta": ("encoder.layer", 0),
-    "xlm-roberta": ("encoder.layer", 0),
-    "distilbert": ("transformer.layer", 0),
-    "xlnet": ("layer", 0),
-    "gpt2": ("h", 1),
-}
-# In these, the top block goes on after its attention with the wanted subwords alone, where they are few.
-_NARROWED = ("bert", "roberta", "xlm-roberta")
-
 
 class Encoder:
-    """A transformers model or ELMo, and a choice of layers: by default the upper half, and for XLNet all.
+    """A contextual model on a device, and a choice of layers.
 
-    With `pretokenized`, ELMo splits words at white space alone.
+    With `pretokenized`, texts are words that were split at white space already, and reach the model as they are.
     """
 
     def __init__(
@@ -49,112 +39,123 @@ class Encoder:
         device: str = "auto",
         dtype: str = "auto",
         pretokenized: bool = False,
-        report: Report = lambda stage, share: None,
+        report: Report = no_report,
     ) -> None:
         self.device = choose_device(device)
-        self.dtype = choose_dtype(self.device, dtype)
-        loaded = load_pretrained(model, revision, self.dtype, report, pretokenized)
-        if loaded.model.config.model_type == "elmo":  # rounding errors would build up along a sentence
-            self.dtype = torch.float32
-        self.spec = EncoderSpec(loaded.name, loaded.revision, checked_layers(loaded.model.config, layers))
-        self._apart, self._top = False, max(self.spec.layers)
-        self.width: int = loaded.model.config.hidden_size
-        self.tokens = loaded.tokens
-        self.model = _without_unused_parts(loaded.model, max(self.spec.layers)).to(self.device)
-        self.batch_tokens = BATCH_TOKENS[self.device.type]
-        # On a GPU a batch holds one length. With no mask, attention takes its fastest fused kernel
-        # and transformers does not stop to read the mask back from the device.
-        self.max_padding = 0 if self.device.type == "cuda" else 64
-        self._running = threading.Lock()
+        loaded = load_model(model, revision, LoadOptions(choose_dtype(self.device, dtype), pretokenized, report))
+        self.model = loaded.model
+        self.spec = EncoderSpec(loaded.name, loaded.revision, checked_layers(self.model, layers))
+        self.tokenizer = self.model.tokenizer
+        self.dtype = self.model.dtype
+        self.width = self.model.width
+        self.batch_limits = BATCH_LIMITS[self.device.type]
+        self._pretokenized = pretokenized
+        self._per_layer = False
+        self._lock = device_lock(self.device)
+
+        self.model.drop_layers_above(max(self.spec.layers))
+        if self.device.type == "cuda":
+            torch.backends.cuda.enable_cudnn_sdp(False)  # it makes a new plan for each shape of batch
+        with self._lock, memory_for("this model", self.device):
+            self.model.module.to(self.device)
+
+    @classmethod
+    def from_spec(
+        cls, spec: EncoderSpec, device: str = "auto", dtype: str = "auto", report: Report = no_report
+    ) -> "Encoder":
+        """The very encoder that a run or a bundle was made with."""
+        return cls(spec.model, spec.layers, revision=spec.revision, device=device, dtype=dtype, report=report)
 
     def per_layer(self, layers: Sequence[int]) -> "Encoder":
         """The same model, giving these layers side by side in place of a mean. None may be above its highest."""
         other = copy.copy(self)
-        other.spec, other._apart = self.spec.with_layers(layers), True
-        other.width = self.model.config.hidden_size * len(layers)
+        other.spec = self.spec.with_layers(layers)
+        other.width = self.model.width * len(layers)
+        other._per_layer = True
         return other
 
     def encode(self, usages: Sequence[Usage]) -> list[Embedding]:
-        """Encode usages. Those that share a text share one pass."""
+        """Usages that share a text share one pass."""
         if not usages:
             return []
-        texts: dict[str, int] = {}
-        places = np.array([(texts.setdefault(u.text, len(texts)), u.start, u.end) for u in usages])
-        rows = self.tokens.rows(Spans(list(texts), *places.T))
-        for empty in np.flatnonzero(rows.row_of_span < 0).tolist():
-            raise AnchorlensError(f"The model's tokenizer makes no subword of {usages[empty].word!r}.")
+        rows = self.tokenizer.rows(self._spans(usages))
+        if (rows.row_of_span < 0).any():
+            word = usages[int(rows.row_of_span.argmin())].word
+            raise AnchorlensError(f"The model's tokenizer makes no subword of {word!r}.")
+
         vectors = np.empty((len(usages), self.width), dtype=np.float32)
-        for batch, pooled in self.run(rows):
-            vectors[batch.spans] = pooled.cpu().numpy()
+        with self._lock:
+            for batch, pooled in self.run(rows):
+                vectors[batch.spans] = pooled.cpu().numpy()
         if not np.isfinite(vectors).all():
             raise AnchorlensError("The model's output overflowed. Use the number type float32.")
-        pieces = np.split(rows.ids[rows.piece], np.searchsorted(rows.span, np.arange(1, len(usages))))
-        return [
-            Embedding(vector, self.tokens.names(rows, ids), bool(cut))
-            for vector, ids, cut in zip(vectors, pieces, rows.cut, strict=True)
-        ]
 
-    def run(self, rows: Rows) -> Iterator[tuple[Batch, torch.Tensor]]:
+        span_bounds = np.searchsorted(rows.subword_span, np.arange(1, len(usages)))
+        subword_ids = np.split(rows.ids[rows.subword_index], span_bounds)
+        embeddings = []
+        for vector, ids, truncated in zip(vectors, subword_ids, rows.truncated.tolist(), strict=True):
+            embeddings.append(Embedding(vector, self.tokenizer.subwords(rows, ids), truncated))
+        return embeddings
+
+    def run(self, rows: TokenRows) -> Iterator[tuple[Batch, torch.Tensor]]:
         """Yield each batch with its spans' fp32 vectors, on the device. Batches shrink if memory runs out."""
-        batcher, done = Batcher(rows, self.tokens, self.max_padding), 0
+        batcher = Batcher(rows, self.tokenizer.special, self.tokenizer.window)
+        done = 0
         while done < len(batcher):
-            batch = batcher.take(done, self.batch_tokens)
+            batch = batcher.take(done, self.batch_limits)
             try:
-                pooled = self._pool(batch)
-            except RuntimeError as error:
-                if not is_out_of_memory(error):
-                    raise
-                if len(batch.ids) == 1:
-                    raise AnchorlensError(
-                        f"The device {self.device} has too little free memory for even one sentence."
-                    ) from error
-                self.batch_tokens = batch.size // 2
+                with self._lock:
+                    pooled = self._pool(batch)
+            except (RuntimeError, MemoryError) as error:
+                self._shrink_batches(batch, error)
                 continue
             done += len(batch.ids)
             yield batch, pooled
 
+    def _spans(self, usages: Sequence[Usage]) -> Spans:
+        """White space around a text is dropped, since it would change the first word's token."""
+        index_of_text: dict[str, int] = {}
+        spans = []
+        for usage in usages:
+            text = usage.text if self._pretokenized else usage.text.strip()
+            dropped = usage.text.index(text)
+            index = index_of_text.setdefault(text, len(index_of_text))
+            spans.append((index, max(usage.start - dropped, 0), min(usage.end - dropped, len(text))))
+        return Spans(list(index_of_text), *np.array(spans).T)
+
+    def _shrink_batches(self, failed: Batch, error: Exception) -> None:
+        if not is_out_of_memory(error):
+            raise error
+        if len(failed.ids) == 1:
+            raise AnchorlensError(
+                f"The device {self.device} has too little free memory for even one sentence."
+            ) from error
+        self.batch_limits = replace(self.batch_limits, tokens=failed.size // 2)
+
     @torch.inference_mode()
     def _pool(self, batch: Batch) -> torch.Tensor:
-        given = {"input_ids": batch.ids, "token_type_ids": batch.types, "attention_mask": batch.mask}
-        inputs = {name: to_device(array, self.device) for name, array in given.items() if array is not None}
-        position, target, weight = (
-            to_device(array, self.device) for array in (batch.position, batch.target, batch.weight)
+        inputs = ModelInputs(
+            ids=to_device(batch.ids, self.device),
+            types=None if batch.types is None else to_device(batch.types, self.device),
+            mask=None if batch.mask is None else to_device(batch.mask, self.device),
+            positions=to_device(batch.positions, self.device),
         )
-
-        def wanted(state: torch.Tensor) -> torch.Tensor:
-            return state.flatten(0, 1).index_select(0, position)[None]
-
-        top, few = self._top, len(position) < batch.size / 4
-        narrows = few and top > 0 and self.model.config.model_type in _NARROWED
-        with self._running, ExitStack() as hooks:
-            if narrows:
-                rest = self.model.encoder.layer[-1].attention.output
-                hooks.enter_context(rest.register_forward_pre_hook(lambda _, given: tuple(map(wanted, given))))
-            states = self.model(**inputs, output_hidden_states=True).hidden_states
-        layers = ((states[n] if narrows and n == top else wanted(states[n]))[0].float() for n in self.spec.layers)
-        pieces = (
-            torch.cat(list(layers), 1) if self._apart else reduce(torch.Tensor.add_, layers) / len(self.spec.layers)
-        )
-        pieces *= weight[:, None]
-        return torch.zeros(len(batch.spans), self.width, device=self.device).index_add_(0, target, pieces)
+        states = self.model.hidden_states(inputs, self.spec.layers)
+        if self._per_layer:
+            subwords = torch.cat(states, dim=1).float()
+        else:
+            subwords = states[0].float()
+            for state in states[1:]:
+                subwords += state
+            subwords /= len(states)
+        subwords *= to_device(batch.weights, self.device)[:, None]
+        pooled = torch.zeros(len(batch.spans), self.width, device=self.device)
+        return pooled.index_add_(0, to_device(batch.targets, self.device), subwords)
 
 
-def checked_layers(config: Any, layers: Sequence[int] | None) -> tuple[int, ...]:
-    top = config.num_hidden_layers
+def checked_layers(model: ContextualModel, layers: Sequence[int] | None) -> tuple[int, ...]:
     if layers is None:
-        return tuple(range(1 if config.model_type == "xlnet" else top // 2 + 1, top + 1))
-    for layer in sorted(layers, reverse=True):
-        if not 0 <= layer <= top:
-            raise AnchorlensError(f"Layer {layer} is out of range; this encoder has 0 to {top}.")
+        return model.default_layers()
+    if outside := [layer for layer in layers if not 0 <= layer <= model.depth]:
+        raise AnchorlensError(f"Layer {max(outside)} is out of range; this encoder has 0 to {model.depth}.")
     return tuple(layers)
-
-
-def _without_unused_parts(model: Any, highest: int) -> Any:
-    # Without a cache, GPT-2 reads its positions back from the device to look for packed sequences.
-    model.config.use_cache = model.config.model_type == "gpt2"
-    if model.config.model_type in _BLOCKS:
-        path, spare = _BLOCKS[model.config.model_type]
-        del model.get_submodule(path)[max(1, highest + spare) :]
-        if hasattr(model, "pooler"):
-            model.pooler = None
-    return model

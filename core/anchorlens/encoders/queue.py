@@ -1,36 +1,37 @@
-"""Taking turns at a model, so that long work never holds up a typed pair."""
+"""A queue in front of a model, so that long work never holds up a typed pair."""
 
 import itertools
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from anchorlens.encoders.spec import Embedding
 from anchorlens.text.usage import Usage
 
-Read = Callable[[Sequence[Usage]], list[Embedding]]
-MOST_TOGETHER = 6
+Encode = Callable[[Sequence[Usage]], list[Embedding]]
+MAX_SHARING_A_PASS = 6
 
 
-class _Request(NamedTuple):
-    read: Read
+@dataclass(eq=False)
+class _Request:
+    encode: Encode
     usages: Sequence[Usage]
-    patient: bool
-    result: Future[list[Embedding]]
+    background: bool
+    result: Future[list[Embedding]] = field(default_factory=Future)
 
 
 class RequestQueue:
-    """One thread does all the work, since torch would start a team of threads for each caller."""
+    """One thread does all the work, since torch would start a pool of threads for each caller."""
 
     def __init__(self) -> None:
         self._waiting: list[_Request] = []
         self._arrived = threading.Condition()
         threading.Thread(target=self._work, name="model", daemon=True).start()
 
-    def take(self, read: Read, usages: Sequence[Usage], patient: bool = False) -> list[Embedding]:
-        """Wait for the readings. A patient request lets all others go first; those may share a pass."""
-        request = _Request(read, usages, patient, Future())
+    def submit(self, encode: Encode, usages: Sequence[Usage], background: bool = False) -> list[Embedding]:
+        """Wait for the embeddings. A background request lets all others go first; those may share a pass."""
+        request = _Request(encode, usages, background)
         with self._arrived:
             self._waiting.append(request)
             self._arrived.notify()
@@ -40,35 +41,48 @@ class RequestQueue:
         while True:
             with self._arrived:
                 self._arrived.wait_for(lambda: self._waiting)
-                first = min(self._waiting, key=lambda request: request.patient)
-                alike = [r for r in self._waiting if r.read == first.read and not r.patient][:MOST_TOGETHER] or [first]
-                self._waiting = [request for request in self._waiting if request not in alike]
-            _serve(alike)
+                requests = self._next_requests()
+                for request in requests:
+                    self._waiting.remove(request)
+            _serve(requests)
+
+    def _next_requests(self) -> list[_Request]:
+        urgent = [request for request in self._waiting if not request.background]
+        if not urgent:
+            return self._waiting[:1]
+        alike = [request for request in urgent if request.encode == urgent[0].encode]
+        return alike[:MAX_SHARING_A_PASS]
 
 
 def _serve(requests: list[_Request]) -> None:
+    """Encode several requests in one pass. An error is raised in its own caller's thread, and in no other."""
+    usages: list[Usage] = []
+    for request in requests:
+        usages += request.usages
     try:
-        embeddings = iter(requests[0].read([usage for request in requests for usage in request.usages]))
-    except Exception as error:  # raised again in its own caller's thread, and in no other
+        embeddings = iter(requests[0].encode(usages))
+    except Exception as error:
         if len(requests) == 1:
             requests[0].result.set_exception(error)
         else:
             for request in requests:
                 _serve([request])
-    else:
-        for request in requests:
-            request.result.set_result(list(itertools.islice(embeddings, len(request.usages))))
+        return
+    for request in requests:
+        request.result.set_result(list(itertools.islice(embeddings, len(request.usages))))
 
 
 def small_batches(usages: Sequence[Usage], characters: int) -> Iterator[list[Usage]]:
-    """The usages, shortest text first, in parts of at most so many characters or of one text."""
-    part: list[Usage] = []
+    """The usages, shortest text first, in batches of at most so many characters or of one text."""
+    by_length = sorted(usages, key=lambda usage: (len(usage.text), usage.text))
+    batch: list[Usage] = []
     size = 0
-    for text, group in itertools.groupby(sorted(usages, key=lambda u: (len(u.text), u.text)), lambda u: u.text):
-        if part and size + len(text) > characters:
-            yield part
-            part, size = [], 0
-        part += group
+    for text, usages_of_text in itertools.groupby(by_length, lambda usage: usage.text):
+        if batch and size + len(text) > characters:
+            yield batch
+            batch = []
+            size = 0
+        batch += usages_of_text
         size += len(text)
-    if part:
-        yield part
+    if batch:
+        yield batch

@@ -1,10 +1,11 @@
 """One copy of each model for the whole process, loaded on demand or in the background."""
 
-import gc
 import threading
-from collections import OrderedDict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, ClassVar
+
+from cachetools import LRUCache
 
 from anchorlens.encoders.queue import RequestQueue, small_batches
 from anchorlens.encoders.spec import Embedding, EncoderSpec
@@ -20,16 +21,21 @@ CACHED_EMBEDDINGS = 4096
 class ModelService:
     """`stage` and `share` say how far loading has come, and `failure` why it stopped."""
 
-    def __init__(self, spec: EncoderSpec) -> None:
+    max_threads: ClassVar[int | None] = None  # for every model; None leaves the choice to torch
+
+    def __init__(self, spec: EncoderSpec, device: str = "auto") -> None:
         self.spec = spec
-        self.stage, self.share = "Preparing the model", 0.05
+        self.stage = "Preparing the model"
+        self.share = 0.05
         self.failure: str | None = None
+        self._device = device
         self._encoder: Encoder | None = None
-        self._thread: threading.Thread | None = None
-        self._embeddings: OrderedDict[str, Embedding] = OrderedDict()
-        self._loading, self._state = threading.Lock(), threading.Lock()
-        self._turns: RequestQueue | None = None
-        self._wanted = threading.Event()
+        self._loader: threading.Thread | None = None
+        self._queue: RequestQueue | None = None
+        self._cache: LRUCache[str, Embedding] = LRUCache(CACHED_EMBEDDINGS)
+        self._loading_lock = threading.Lock()
+        self._state_lock = threading.Lock()
+        self._wanted_now = threading.Event()
 
     @property
     def ready(self) -> bool:
@@ -37,83 +43,86 @@ class ModelService:
 
     @property
     def started(self) -> bool:
-        return self._thread is not None
+        return self._loader is not None
 
     def start(self, again: bool = False, delay: float = 0) -> None:
         """Begin loading in a thread, once. With `again`, try anew after a failure. A call without a delay ends one."""
         if not delay:
-            self._wanted.set()
-        with self._state:
-            if self._thread is None or (again and self.failure):
-                self.failure, self._turns = None, self._turns or RequestQueue()
-                self._thread = threading.Thread(
-                    target=self._load_quietly, args=(delay,), name="model loader", daemon=True
-                )
-                self._thread.start()
+            self._wanted_now.set()
+        with self._state_lock:
+            if self.started and not (again and self.failure):
+                return
+            self.failure = None
+            self._queue = self._queue or RequestQueue()
+            self._loader = threading.Thread(target=self._load_later, args=(delay,), name="model loader", daemon=True)
+            self._loader.start()
 
     def encoder(self) -> "Encoder":
         """The encoder, waiting for it or loading it here."""
-        with self._loading:
+        with self._loading_lock:
             if self._encoder is None:
-                try:
-                    from anchorlens.encoders.encoder import Encoder
-
-                    self._report("Loading the model", 0.5)
-                    spec = self.spec
-                    # Typed sentences are few. In bf16 their cosines would shift in the third decimal with
-                    # whatever shared their batch.
-                    self._encoder = Encoder(
-                        spec.model, spec.layers, revision=spec.revision, dtype="float32", report=self._report
-                    )
-                except ModelUnavailableError:
-                    raise
-                except Exception as error:  # a broken torch, too little memory: the rest of the app still works
-                    raise ModelUnavailableError(f"The model {self.spec.model} could not be started: {error}") from error
+                self._encoder = self._load()
             return self._encoder
+
+    def encode(self, usages: Sequence[Usage]) -> list[Embedding]:
+        """Encode usages, remembering the most recent."""
+        with self._state_lock:
+            known = {usage: self._cache[usage.key] for usage in usages if usage.key in self._cache}
+        if new := [usage for usage in dict.fromkeys(usages) if usage not in known]:
+            known.update(zip(new, self.encode_uncached(new), strict=True))
+        with self._state_lock:
+            for usage in new[-CACHED_EMBEDDINGS:]:
+                # A copy, or one row would keep its whole batch in memory.
+                self._cache[usage.key] = replace(known[usage], vector=known[usage].vector.copy())
+        return [known[usage] for usage in usages]
 
     def encode_uncached(
         self, usages: Sequence[Usage], background: bool = False, layers: Sequence[int] | None = None
     ) -> list[Embedding]:
-        """Once the app has started the model, its visitors take turns, and only a first helping is urgent."""
+        """With `layers`, those are given side by side.
+
+        Once the app has started the model, its visitors queue for it, and only a request's first batch is urgent.
+        """
         encoder = self.encoder().per_layer(layers) if layers else self.encoder()
-        if self._turns is None:
+        if self._queue is None:
             return encoder.encode(usages)
-        found: dict[Usage, Embedding] = {}
-        for part in small_batches(usages, encoder.batch_tokens // 2):
-            found.update(zip(part, self._turns.take(encoder.encode, part, background or bool(found)), strict=True))
-        return [found[usage] for usage in usages]
+        embeddings: dict[Usage, Embedding] = {}
+        for batch in small_batches(usages, encoder.batch_limits.tokens // 2):
+            embeddings.update(zip(batch, self._queue.submit(encoder.encode, batch, background), strict=True))
+            background = True
+        return [embeddings[usage] for usage in usages]
 
-    def encode(self, usages: Sequence[Usage]) -> list[Embedding]:
-        """Encode usages, remembering the most recent."""
-        with self._state:
-            known = {u: self._embeddings[u.key] for u in usages if u.key in self._embeddings}
-        if new := [usage for usage in dict.fromkeys(usages) if usage not in known]:
-            known.update(zip(new, self.encode_uncached(new), strict=True))
-        with self._state:
-            for usage, embedding in list(known.items())[-CACHED_EMBEDDINGS:]:
-                self._embeddings.pop(usage.key, None)
-                self._embeddings[usage.key] = Embedding(
-                    embedding.vector.copy(), embedding.subwords, embedding.truncated
-                )
-            while len(self._embeddings) > CACHED_EMBEDDINGS:
-                self._embeddings.popitem(last=False)
-        return [known[usage] for usage in usages]
+    def _load(self) -> "Encoder":
+        try:
+            import torch
 
-    def _report(self, stage: str, share: float) -> None:
-        self.stage, self.share = stage, 0.1 + 0.8 * min(share, 1)
+            from anchorlens.encoders.encoder import Encoder
 
-    def _load_quietly(self, delay: float) -> None:
-        self._wanted.wait(delay)
+            if self.max_threads:
+                torch.set_num_threads(self.max_threads)
+            self._report("Loading the model", 0.5)
+            # Typed sentences are few. In bf16 their cosines would shift in the third decimal with whatever shared
+            # their batch.
+            return Encoder.from_spec(self.spec, self._device, "float32", self._report)
+        except ModelUnavailableError:
+            raise
+        except Exception as error:  # a broken torch, too little memory: the rest of the app still works
+            raise ModelUnavailableError(f"The model {self.spec.model} could not be started: {error}") from error
+
+    def _load_later(self, delay: float) -> None:
+        self._wanted_now.wait(delay)
         try:
             self.encoder()
         except ModelUnavailableError as error:
             self.failure = str(error)
-        else:
-            gc.freeze()  # walking torch's and transformers' objects would stall every visitor at each collection
+
+    def _report(self, stage: str, share: float) -> None:
+        self.stage = stage
+        self.share = 0.1 + 0.8 * min(share, 1)
 
 
-_MODELS: dict[EncoderSpec, ModelService] = {}
+_SERVICES: dict[tuple[EncoderSpec, str], ModelService] = {}
 
 
-def model_service(spec: EncoderSpec) -> ModelService:
-    return _MODELS.setdefault(spec, ModelService(spec))
+def model_service(spec: EncoderSpec, device: str = "auto") -> ModelService:
+    return _SERVICES.setdefault((spec, device), ModelService(spec, device))

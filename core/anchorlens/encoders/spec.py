@@ -1,7 +1,7 @@
 """What identifies an encoder, and what it makes of a usage."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +9,13 @@ import numpy as np
 
 from anchorlens.errors import AnchorlensError
 
-DTYPES = ("auto", "float32", "bfloat16", "float16", "int16")
+DTYPES = ("auto", "float32", "bfloat16", "float16", "int16")  # int16 is still accepted, and runs as float32
+
+Report = Callable[[str, float], None]  # is told a stage of loading, and how far it has come from 0 to 1
+
+
+def no_report(stage: str, share: float) -> None:
+    """For a caller that shows no progress."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +38,8 @@ class EncoderSpec:
 
     @property
     def layer_names(self) -> str:
-        first, last = self.layers[0], self.layers[-1]
+        first = self.layers[0]
+        last = self.layers[-1]
         if len(self.layers) == 1:
             return f"layer {first}"
         if len(self.layers) == last - first + 1:
@@ -42,7 +49,7 @@ class EncoderSpec:
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
-    """A usage's raw vector, the subwords it is the mean of, and whether the text was cut to fit."""
+    """A usage's raw vector, the subwords it is the mean of, and whether the text was cut to fit the model."""
 
     vector: np.ndarray
     subwords: tuple[str, ...]
@@ -51,10 +58,15 @@ class Embedding:
 
 def parse_layers(typed: str) -> tuple[int, ...]:
     """Read `7-12`, `8` or `0,6-8`."""
+    problem = f"Layers are given as 7-12, 8 or 0,6-8, lowest first; {typed!r} is none of these."
     layers: set[int] = set()
     for part in typed.split(","):
         match = re.fullmatch(r"\s*(\d{1,3})\s*(?:[-–]\s*(\d{1,3})\s*)?", part)
-        if not match or int(match[1]) > int(match[2] or match[1]):
-            raise AnchorlensError(f"Layers are given as 7-12, 8 or 0,6-8, lowest first; {typed!r} is none of these.")
-        layers.update(range(int(match[1]), int(match[2] or match[1]) + 1))
+        if not match:
+            raise AnchorlensError(problem)
+        first = int(match[1])
+        last = int(match[2] or first)
+        if first > last:
+            raise AnchorlensError(problem)
+        layers.update(range(first, last + 1))
     return tuple(sorted(layers))

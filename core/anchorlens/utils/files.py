@@ -1,7 +1,8 @@
-"""Atomic writes and digests."""
+"""Atomic writes, locks and digests. Nothing here removes a file that it did not make."""
 
 import hashlib
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -12,16 +13,13 @@ from safetensors import SafetensorError
 
 from anchorlens.errors import AnchorlensError
 
-PARTIAL = ".partial"
+LOCK = ".anchorlens.lock"
+_SCRATCH_NAME = re.compile(r"\..+\.[0-9a-f]{8}\.partial")
 
 
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _scratch_beside(path: Path) -> Path:
-    return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL}")
 
 
 @contextmanager
@@ -35,38 +33,91 @@ def writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that replaces `path` only once it is whole and on disk."""
-    scratch = _scratch_beside(path)
+def locked(folder: Path) -> Iterator[None]:
+    """Make a folder and keep other processes from writing to it. A folder made here is removed if it stays empty."""
+    from filelock import FileLock, Timeout
+
+    is_new = not folder.exists()
+    lock = FileLock(folder / LOCK, timeout=0)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout as error:
+            raise AnchorlensError(f"Another process is working on {folder}.") from error
     try:
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            scratch.touch()
-            mode = scratch.stat().st_mode
-            yield scratch
-            scratch.chmod(mode)  # safetensors makes its files private
-            with scratch.open("rb+") as file:
-                os.fsync(file.fileno())
-            scratch.replace(path)
+        remove_abandoned_scratch(folder)
+        yield
     finally:
         with suppress(OSError):
-            scratch.unlink()
+            (folder / LOCK).unlink()
+        lock.release()
+        if is_new:
+            remove_if_empty(folder)
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A hidden folder for work in progress. It is locked while in use, which tells it from one that a kill left."""
+    from filelock import FileLock
+
+    parent.mkdir(parents=True, exist_ok=True)
+    remove_abandoned_scratch(parent)
+    scratch = parent / f".anchorlens.{uuid.uuid4().hex[:8]}.partial"
+    try:
+        with FileLock(_lock_of(scratch)):
+            scratch.mkdir()
+            yield scratch
+    finally:
+        _remove_scratch(scratch)
+
+
+def remove_abandoned_scratch(parent: Path) -> None:
+    """Clear what killed writers left in a folder. The system frees a process's locks however it ends."""
+    from filelock import FileLock
+
+    for scratch in parent.glob(".*.partial"):
+        if _SCRATCH_NAME.fullmatch(scratch.name):
+            with suppress(OSError):  # a timeout, which means that its writer is alive
+                with FileLock(_lock_of(scratch), timeout=0):
+                    pass
+                _remove_scratch(scratch)
+
+
+def _lock_of(scratch: Path) -> Path:
+    return scratch.with_name(f"{scratch.name}.lock")
+
+
+def _remove_scratch(scratch: Path) -> None:
+    shutil.rmtree(scratch, ignore_errors=True)
+    for path in (scratch, _lock_of(scratch)):
+        with suppress(OSError):
+            path.unlink()
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that replaces `path` only once it is whole and on disk."""
+    with writing(path), scratch_folder(path.parent) as folder:
+        scratch = folder / "file"
+        scratch.touch()
+        mode = scratch.stat().st_mode
+        yield scratch
+        scratch.chmod(mode)  # safetensors makes its files private
+        with scratch.open("rb+") as file:
+            os.fsync(file.fileno())
+        scratch.replace(path)
 
 
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
-    """Yield a scratch folder that takes the place of `path` only once it is whole."""
-    path = path.resolve()
-    scratch, old = _scratch_beside(path), _scratch_beside(path)
-    try:
-        with writing(path):
-            scratch.mkdir(parents=True)
-            yield scratch
-            if path.exists():
-                path.rename(old)
-            scratch.rename(path)
-    finally:
-        if old.exists() and not path.exists():
-            old.rename(path)
-        shutil.rmtree(scratch, ignore_errors=True)
-        shutil.rmtree(old, ignore_errors=True)
+    """Yield a scratch folder that becomes the new folder `path` only once it is whole."""
+    with writing(path), scratch_folder(path.parent) as scratch:
+        yield scratch
+        scratch.rename(path)
+
+
+def remove_if_empty(*folders: Path) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            folder.rmdir()

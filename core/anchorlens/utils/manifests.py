@@ -54,3 +54,14 @@ class ManifestFormat(Generic[Record]):
                 f"{path.parent} is in a newer format than this release reads (version {self.version}). "
                 "Upgrade Anchorlens to open it."
             )
+
+
+def stored_kind(path: Path) -> str | None:
+    """The kind of manifest that a file is, in any version, or None if it is not one of ours."""
+    try:
+        header = msgspec.convert(json.loads(path.read_bytes()), _Header)
+    except (OSError, ValueError, RecursionError, msgspec.ValidationError):
+        return None
+    if header.format.startswith("anchorlens-"):
+        return header.format.removeprefix("anchorlens-")
+    return None

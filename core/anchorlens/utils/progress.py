@@ -1,28 +1,36 @@
 """Progress bars on standard error. The latest progress is also kept, for a process that reports it elsewhere."""
 
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-_latest = ("", 0.0)
+
+class Progress(NamedTuple):
+    """The work in hand, and how far it has come from 0 to 1."""
+
+    stage: str
+    share: float
 
 
-def report(doing: str, share: float) -> None:
+_latest = Progress("", 0.0)
+
+
+def report(stage: str, share: float) -> None:
     global _latest
-    _latest = doing, min(share, 1.0)
+    _latest = Progress(stage, min(share, 1.0))
 
 
-def latest() -> tuple[str, float]:
+def latest() -> Progress:
     return _latest
 
 
-class _Bar(tqdm):
+class _ReportingBar(tqdm):
     def update(self, n: float | None = 1) -> Any:
         shown = super().update(n)
         if not self.disable and self.total and self.n:
-            left = self.format_dict["elapsed"] * max(self.total / self.n - 1, 0)
-            report(f"{self.desc}, {self.format_interval(left)} left", self.n / self.total)
+            seconds_left = self.format_dict["elapsed"] * max(self.total / self.n - 1, 0)
+            report(f"{self.desc}, {self.format_interval(seconds_left)} left", self.n / self.total)
         return shown
 
 
@@ -30,7 +38,7 @@ def progress_bar(description: str, total: float | None, unit: str, show: bool = 
     """A tqdm bar. In a log file it prints twice a minute, not ten times a second."""
     if show:
         report(description, 0)
-    return _Bar(
+    return _ReportingBar(
         desc=description,
         total=total,
         unit=unit,

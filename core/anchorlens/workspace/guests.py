@@ -1,4 +1,4 @@
-"""Each guest of a shared app has a desk of their own, which only its key finds."""
+"""Each guest of a shared app has a workspace of their own, which only its key finds."""
 
 import hashlib
 import re
@@ -34,13 +34,14 @@ def known_key(typed: str) -> str:
     return key
 
 
-def check_room(desk: Path, adding: int = 0) -> None:
-    if not desk.exists() and sum(1 for _ in desk.parent.glob("*")) >= MAX_GUESTS:
+def check_room(folder: Path, adding: int = 0) -> None:
+    """Refuse to add so many bytes to a guest's folder, if it or the server is full."""
+    if not folder.exists() and len(list(folder.parent.glob("*"))) >= MAX_GUESTS:
         raise AnchorlensError(f"This server keeps notes for {MAX_GUESTS} visitors, and is full. Tell its host.")
-    for path in desk.rglob("*"):
+    used = 0
+    for path in folder.rglob("*"):
         with suppress(OSError):  # a scratch file that has just gone
-            adding += path.stat().st_size
-    if adding > MAX_GUEST_BYTES:
-        raise AnchorlensError(
-            f"Your notes and files may total {MAX_GUEST_BYTES // 10**6} MB here. Remove a file first."
-        )
+            used += path.stat().st_size
+    if used + adding > MAX_GUEST_BYTES:
+        limit = f"{MAX_GUEST_BYTES // 10**6} MB"
+        raise AnchorlensError(f"Your notes and files may total {limit} here. Remove a file first.")

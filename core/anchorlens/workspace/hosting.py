@@ -2,15 +2,19 @@
 
 import ipaddress
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from anchorlens.datasets.pairfiles.grid import FileLimits
+from anchorlens.encoders.service import ModelService
 from anchorlens.utils.paths import folders_in
 
 SHARED_VARIABLE = "ANCHORLENS_SHARED"
 TYPING_VARIABLE = "ANCHORLENS_TYPING"
-MOST_THREADS = 8
+MAX_MODEL_THREADS = 8
+PROXY_HEADERS = ("forwarded", "via", "x-real-ip", "x-client-ip", "true-client-ip", "cf-connecting-ip")
 
 
 @dataclass(frozen=True)
@@ -43,12 +47,29 @@ def is_shared(address: str | None) -> bool:
     return asked_to_share() or not is_loopback(address)
 
 
+def is_direct_visit(headers: Mapping[str, str]) -> bool:
+    """Whether a request's headers show that it came straight from this machine. No headers show nothing.
+
+    A proxy may rewrite Host and add nothing, but it passes on the browser's Origin.
+    """
+    values = {name.lower(): value for name, value in headers.items()}
+    if any(name in PROXY_HEADERS or name.startswith("x-forwarded-") for name in values):
+        return False
+    try:
+        host = urlsplit(f"//{values.get('host', '')}").hostname
+        origin = urlsplit(values["origin"]).hostname if "origin" in values else host
+    except ValueError:
+        return False
+    return is_loopback(host) and is_loopback(origin)
+
+
 def leave_a_core() -> None:
-    """Keep a core for visitors' pages. A team of threads that waits for a member who lost theirs wastes them all."""
+    """Keep a core for visitors' pages. The model's threads all wait whenever one of them loses its core."""
     from threadpoolctl import threadpool_limits
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    os.environ.setdefault("OMP_NUM_THREADS", str(min(max(1, cores - 1), MOST_THREADS)))  # torch is not loaded yet
+    if "OMP_NUM_THREADS" not in os.environ:
+        ModelService.max_threads = min(max(1, cores - 1), MAX_MODEL_THREADS)
     threadpool_limits(1, "blas")
 
 

@@ -9,9 +9,12 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+import msgspec
 
 from anchorlens.datasets.pairs import Pair
 from anchorlens.errors import AnchorlensError
@@ -21,7 +24,8 @@ VERSION = 1
 FILE = "notebooks.sqlite"
 FORMAT = "anchorlens-notebook"
 FIRST_NAME = "My notes"
-MAX_NAME, MAX_NOTE = 60, 10_000
+MAX_NAME = 60
+MAX_NOTE = 10_000
 BUSY_SECONDS = 20
 
 _SCHEMA = f"""
@@ -36,10 +40,28 @@ COMMIT;
 """
 
 
-class Note(NamedTuple):
+@dataclass(frozen=True)
+class Note:
     id: str
     written: str
     text: str
+
+
+@dataclass(frozen=True)
+class MarkedPair:
+    """A pair by its key and its two bracketed sentences, with tags and notes. The field names are an export's keys."""
+
+    pair: str
+    sentence1: str
+    sentence2: str
+    tags: list[str]
+    notes: list[Note]
+
+
+@dataclass(frozen=True)
+class _ExportHeader:
+    format: str
+    version: int
 
 
 @contextmanager
@@ -56,10 +78,19 @@ def _transaction(folder: Path, writes: bool = True) -> Iterator[sqlite3.Connecti
                 raise AnchorlensError(f"{path} is in a newer format than this release reads. Upgrade Anchorlens.")
             if not version:
                 database.executescript(_SCHEMA)
+            if writes:
+                _check_whole(database)
             with database:
                 yield database
     except (OSError, sqlite3.Error) as error:
         raise AnchorlensError(f"The notebooks in {path} could not be used: {error}. Nothing was changed.") from error
+
+
+def _check_whole(database: sqlite3.Connection) -> None:
+    """SQLite writes happily to the sound pages of a damaged file, from which the note could not be read back."""
+    (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
+    if verdict != "ok":
+        raise sqlite3.DatabaseError("the file is damaged. Restore a copy, or move it away to start afresh")
 
 
 def notebook_names(folder: Path) -> list[str]:
@@ -67,11 +98,11 @@ def notebook_names(folder: Path) -> list[str]:
         return [name for (name,) in database.execute("SELECT notebook FROM tags UNION SELECT notebook FROM notes")]
 
 
-def _checked(text: Any, what: str, most: int) -> str:
+def _checked(text: Any, what: str, limit: int) -> str:
     if not isinstance(text, str) or not text.strip():
         raise AnchorlensError(f"{what} needs some text.")
-    if len(text.strip()) > most:
-        raise AnchorlensError(f"{what} may have {most:,} characters; this one has {len(text.strip()):,}.")
+    if len(text.strip()) > limit:
+        raise AnchorlensError(f"{what} may have {limit:,} characters; this one has {len(text.strip()):,}.")
     return text.strip()
 
 
@@ -79,89 +110,82 @@ class Notebook:
     """Pairs are named by `Pair.key`, so marks follow a pair into any file, row or system."""
 
     def __init__(self, folder: Path, name: str = FIRST_NAME) -> None:
-        self._folder, self.name = folder, _checked(name, "A notebook's name", MAX_NAME)
+        self._folder = folder
+        self.name = _checked(name, "A notebook's name", MAX_NAME)
 
     def _select(self, query: str) -> list[Any]:
         with _transaction(self._folder, writes=False) as database:
             return database.execute(query, (self.name,)).fetchall()
 
     def tags(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
+        tags = defaultdict(list)
         for key, tag in self._select("SELECT pair, tag FROM tags WHERE notebook = ? ORDER BY rowid"):
-            found[key].append(tag)
-        return dict(found)
+            tags[key].append(tag)
+        return dict(tags)
 
     def notes(self) -> dict[str, list[Note]]:
-        found, query = defaultdict(list), "SELECT pair, id, written, text FROM notes WHERE notebook = ? ORDER BY rowid"
-        for key, *note in self._select(query):
-            found[key].append(Note(*note))
-        return dict(found)
+        notes = defaultdict(list)
+        for key, *fields in self._select("SELECT pair, id, written, text FROM notes WHERE notebook = ? ORDER BY rowid"):
+            notes[key].append(Note(*fields))
+        return dict(notes)
 
     def retag(self, pair: Pair, add: Iterable[str] = (), remove: Iterable[str] = ()) -> None:
         with _transaction(self._folder) as database:
-            gone = [(self.name, pair.key, tag) for tag in remove]
-            database.executemany("DELETE FROM tags WHERE notebook = ? AND pair = ? AND tag = ?", gone)
-            self._add(database, pair.key, (pair.first.marked, pair.second.marked), add, ())
+            removed = [(self.name, pair.key, tag) for tag in remove]
+            database.executemany("DELETE FROM tags WHERE notebook = ? AND pair = ? AND tag = ?", removed)
+            self._add(database, MarkedPair(pair.key, pair.first.marked, pair.second.marked, list(add), []))
 
     def add_note(self, pair: Pair, text: str) -> None:
         note = Note(uuid.uuid4().hex, datetime.now(UTC).isoformat(timespec="seconds"), text)
         with _transaction(self._folder) as database:
-            self._add(database, pair.key, (pair.first.marked, pair.second.marked), (), [note])
+            self._add(database, MarkedPair(pair.key, pair.first.marked, pair.second.marked, [], [note]))
 
     def delete_note(self, note: Note) -> None:
         with _transaction(self._folder) as database:
             database.execute("DELETE FROM notes WHERE notebook = ? AND id = ?", (self.name, note.id))
 
-    def _add(
-        self, database: sqlite3.Connection, key: str, typed: tuple[str, str], tags: Iterable[str], notes: Iterable[Note]
-    ) -> int:
-        """Returns how many tags and notes were new."""
-        database.execute("INSERT OR IGNORE INTO pairs VALUES (?, ?, ?)", (key, *typed))
-        new_tags = [(self.name, key, _checked(tag, "A tag", MAX_NAME)) for tag in tags]
-        new_notes = [(self.name, key, n.id, n.written, _checked(n.text, "A note", MAX_NOTE)) for n in notes]
-        before = database.total_changes
-        database.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", new_tags)
-        database.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?, ?, ?, ?)", new_notes)
-        return database.total_changes - before
-
     def export(self) -> str:
-        tags, notes = self.tags(), self.notes()
+        tags = self.tags()
+        notes = self.notes()
         marked = "SELECT pair FROM tags WHERE notebook = ?1 UNION SELECT pair FROM notes WHERE notebook = ?1"
-        pairs = [
-            {
-                "pair": key,
-                "sentence1": first,
-                "sentence2": second,
-                "tags": tags.get(key, []),
-                "notes": [note._asdict() for note in notes.get(key, [])],
-            }
-            for key, first, second in self._select(f"SELECT * FROM pairs WHERE pair IN ({marked}) ORDER BY rowid")
-        ]
-        whole = {"format": FORMAT, "version": VERSION, "name": self.name, "pairs": pairs}
-        return json.dumps(whole, indent=1, ensure_ascii=False)
+        pairs = []
+        for key, first, second in self._select(f"SELECT * FROM pairs WHERE pair IN ({marked}) ORDER BY rowid"):
+            pairs.append(asdict(MarkedPair(key, first, second, tags.get(key, []), notes.get(key, []))))
+        content = {"format": FORMAT, "version": VERSION, "name": self.name, "pairs": pairs}
+        return json.dumps(content, indent=1, ensure_ascii=False)
 
-    def merge(self, exported: bytes, most_bytes: int = OWNER.import_bytes) -> int:
+    def merge(self, exported: bytes, max_bytes: int = OWNER.import_bytes) -> int:
         """Add an export's tags and notes, all or none, and return how many were new."""
-        if len(exported) > most_bytes:
-            raise AnchorlensError(f"The file is over {most_bytes // 10**6} MB, which is the limit.")
+        if len(exported) > max_bytes:
+            raise AnchorlensError(f"The file is over {max_bytes // 10**6} MB, which is the limit.")
         try:
-            whole = json.loads(exported)
-            if whole["format"] != FORMAT:
-                raise ValueError(f"its format is {whole['format']}")
-            if whole["version"] > VERSION:
-                raise AnchorlensError("The notebook is in a newer format than this release reads. Upgrade Anchorlens.")
+            pairs = _read_export(exported)
             with _transaction(self._folder) as database:
-                return sum(self._add(database, *_entry(entry)) for entry in whole["pairs"])
+                return sum(self._add(database, pair) for pair in pairs)
         except AnchorlensError:
             raise
-        except (ValueError, LookupError, TypeError, RecursionError) as error:
+        except (ValueError, LookupError, RecursionError, msgspec.ValidationError) as error:
             raise AnchorlensError(f"The file is not an exported notebook ({error}). Nothing was imported.") from error
 
+    def _add(self, database: sqlite3.Connection, marked: MarkedPair) -> int:
+        """Returns how many tags and notes were new."""
+        key = marked.pair
+        database.execute("INSERT OR IGNORE INTO pairs VALUES (?, ?, ?)", (key, marked.sentence1, marked.sentence2))
+        changes_before = database.total_changes
+        for tag in marked.tags:
+            tag_row = (self.name, key, _checked(tag, "A tag", MAX_NAME))
+            database.execute("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", tag_row)
+        for note in marked.notes:
+            note_row = (self.name, key, note.id, note.written, _checked(note.text, "A note", MAX_NOTE))
+            database.execute("INSERT OR IGNORE INTO notes VALUES (?, ?, ?, ?, ?)", note_row)
+        return database.total_changes - changes_before
 
-def _entry(entry: Any) -> tuple[str, tuple[str, str], list[str], list[Note]]:
-    key, first, second = (entry[name] for name in ("pair", "sentence1", "sentence2"))
-    notes = [Note(**note) for note in entry["notes"]]
-    texts = (key, first, second, *(part for note in notes for part in note))
-    if not isinstance(entry["tags"], list) or not all(isinstance(text, str) for text in texts):
-        raise TypeError("a pair has a field of the wrong kind")
-    return key, (first, second), entry["tags"], notes
+
+def _read_export(exported: bytes) -> list[MarkedPair]:
+    content = json.loads(exported)
+    header = msgspec.convert(content, _ExportHeader)
+    if header.format != FORMAT:
+        raise ValueError(f"its format is {header.format}")
+    if header.version > VERSION:
+        raise AnchorlensError("The notebook is in a newer format than this release reads. Upgrade Anchorlens.")
+    return msgspec.convert(content["pairs"], list[MarkedPair])

@@ -20,9 +20,11 @@ _LOCK = threading.Lock()
 
 class ScoringJob:
     def __init__(self, bundle: Bundle, pairs: PairSet, out: Path) -> None:
-        self.done, self.total = 0, len(pairs.pairs)
+        self.done = 0
+        self.total = len(pairs.pairs)
         self.failure: str | None = None
-        self.model, self._cancelled = model_service(bundle.encoder), False
+        self.model = model_service(bundle.encoder)
+        self._cancelled = False
         self._thread = threading.Thread(target=self._run, args=(bundle, pairs, out), name="scoring", daemon=True)
         self._thread.start()
 
@@ -33,7 +35,7 @@ class ScoringJob:
     def cancel(self) -> None:
         self._cancelled = True
 
-    def _read(self, usages: list[Usage]) -> list[Embedding]:
+    def _encode(self, usages: list[Usage]) -> list[Embedding]:
         if self._cancelled:
             raise AnchorlensError("Scoring was cancelled.")
         return self.model.encode_uncached(usages, background=True)
@@ -43,7 +45,7 @@ class ScoringJob:
 
     def _run(self, bundle: Bundle, pairs: PairSet, out: Path) -> None:
         try:
-            score_bundle(bundle, pairs, self._read, self._advance).save(out)
+            score_bundle(bundle, pairs, self._encode, self._advance).save(out)
         except Exception as error:  # too little memory, say; nobody else could report it
             self.failure = str(error) or type(error).__name__
 
@@ -53,14 +55,17 @@ def job_for(upload: Upload, bundle: Bundle) -> ScoringJob | None:
 
 
 def start_scoring(upload: Upload, bundle: Bundle, pairs: PairSet) -> None:
+    out = upload.scores_path(bundle)
     with _LOCK:
-        for path in [path for path, job in _JOBS.items() if not job.running]:
-            del _JOBS[path]
-        if (out := upload.scores_path(bundle)) not in _JOBS:
-            if len(_JOBS) >= MAX_JOBS:
-                raise AnchorlensError(f"{MAX_JOBS} files are being scored already. Try again in a few minutes.")
-            model_service(bundle.encoder).start()
-            _JOBS[out] = ScoringJob(bundle, pairs, out)
+        for path, job in list(_JOBS.items()):
+            if not job.running:
+                del _JOBS[path]
+        if out in _JOBS:
+            return
+        if len(_JOBS) >= MAX_JOBS:
+            raise AnchorlensError(f"{MAX_JOBS} files are being scored already. Try again in a few minutes.")
+        model_service(bundle.encoder).start()
+        _JOBS[out] = ScoringJob(bundle, pairs, out)
 
 
 def discard(upload: Upload) -> None:

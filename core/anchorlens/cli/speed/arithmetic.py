@@ -13,10 +13,12 @@ SHAPES = {"cpu": [(2048, 2048, 2048), (1024, 768, 3072), (1024, 3072, 768)], "gp
 
 def flops_a_token(model: Any) -> int:
     """Two for each weight of a matrix that runs. Attention's own products, about 1% on sentences, are left out."""
-    tables = {id(m.weight) for m in model.modules() if isinstance(m, torch.nn.Embedding)}
-    weights = (p for name, p in model.named_parameters() if p.dim() > 1 and "pooler" not in name)
-    packed = sum(m.panels.size for m in model.modules() if hasattr(m, "panels"))  # int16 layers
-    return 2 * (packed + sum(p.numel() for p in weights if id(p) not in tables))
+    lookup_tables = {id(module.weight) for module in model.modules() if isinstance(module, torch.nn.Embedding)}
+    weights = 0
+    for name, parameter in model.named_parameters():
+        if parameter.dim() > 1 and "pooler" not in name and id(parameter) not in lookup_tables:
+            weights += parameter.numel()
+    return 2 * weights
 
 
 def clock(device: torch.device) -> float:
@@ -28,16 +30,24 @@ def clock(device: torch.device) -> float:
 
 def peaks(device_name: str, dtype: str, seconds: float) -> dict[str, float]:
     """The fastest single matrix product seen, in FLOP/s, for fp32 and for the chosen number type."""
-    device, found = choose_device(device_name), {}
+    device = choose_device(device_name)
     shapes = SHAPES["cpu" if device.type == "cpu" else "gpu"]
-    for kind in {torch.float32, choose_dtype(device, dtype)} - {torch.int16}:  # int16 is held against fp32's peak
-        rates: list[float] = []
-        for rows, inner, columns in shapes:
-            a, b = (torch.randn(n, inner, device=device).to(kind) for n in (rows, columns))
-            out = a @ b.T
-            deadline = clock(device) + seconds / len(shapes)
-            while (began := clock(device)) < deadline or not rates:
-                torch.mm(a, b.T, out=out)
-                rates.append(2 * rows * inner * columns / (clock(device) - began))
-        found[dtype_name(kind)] = max(rates)
-    return found
+    fastest = {}
+    for kind in {torch.float32, choose_dtype(device, dtype)}:
+        rates = [_fastest_product(shape, device, kind, seconds / len(shapes)) for shape in shapes]
+        fastest[dtype_name(kind)] = max(rates)
+    return fastest
+
+
+def _fastest_product(shape: tuple[int, int, int], device: torch.device, dtype: torch.dtype, seconds: float) -> float:
+    rows, inner, columns = shape
+    left = torch.randn(rows, inner, device=device).to(dtype)
+    right = torch.randn(columns, inner, device=device).to(dtype)
+    out = left @ right.T
+    deadline = clock(device) + seconds
+    times: list[float] = []
+    while not times or clock(device) < deadline:
+        began = clock(device)
+        torch.mm(left, right.T, out=out)
+        times.append(clock(device) - began)
+    return 2 * rows * inner * columns / min(times)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 import numpy as np
 import torch
@@ -13,7 +14,9 @@ from anchorlens.cli.speed.arithmetic import clock, flops_a_token
 from anchorlens.cli.speed.workload import PROBES, Timing, Workload
 from anchorlens.encoders.devices import choose_device, dtype_name
 from anchorlens.encoders.encoder import Encoder, checked_layers
-from anchorlens.encoders.loading import load_pretrained, quiet
+from anchorlens.encoders.families.base import LoadOptions
+from anchorlens.encoders.families.transformer import TransformerModel, quiet
+from anchorlens.encoders.loading import load_model
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.usage import Usage
 
@@ -25,13 +28,15 @@ class _Plain:
     """The model in fp32, as transformers loads it."""
 
     def __init__(self, work: Workload) -> None:
-        loaded = load_pretrained(work.model, None, torch.float32, lambda stage, share: None)
-        if loaded.tokenizer is None:
+        loaded = load_model(work.model, None, LoadOptions())
+        if not isinstance(loaded.model, TransformerModel):
             raise AnchorlensError("The benchmark compares transformers code, so it cannot time ELMo.")
-        self.name, self.device = loaded.name, choose_device(work.device)
-        self.window = loaded.tokens.room + loaded.tokens.specials
-        self.model, self.tokenizer = loaded.model.to(self.device), loaded.tokenizer
-        self.layers = checked_layers(self.model.config, work.layers)
+        self.name = loaded.name
+        self.device = choose_device(work.device)
+        self.window = loaded.model.tokenizer.window
+        self.model = loaded.model.module.to(self.device)
+        self.tokenizer = loaded.model.hub_tokenizer
+        self.layers = checked_layers(loaded.model, work.layers)
         if self.tokenizer.pad_token is None:
             self.tokenizer.pad_token = self.tokenizer.eos_token
 
@@ -42,18 +47,19 @@ class _Plain:
     def vectors(self, rows: Sequence[Sequence[Usage]], pad_to: int | None = None) -> list[np.ndarray]:
         """One pass for each row, whose usages share a text."""
         texts = [row[0].text for row in rows]
-        padding = (
-            {"padding": "max_length", "max_length": max(pad_to, *self.lengths(texts))} if pad_to else {"padding": True}
-        )
+        padding: dict[str, object] = {"padding": True}
+        if pad_to:
+            padding = {"padding": "max_length", "max_length": max(pad_to, *self.lengths(texts))}
         inputs = self.tokenizer(texts, return_offsets_mapping=True, return_tensors="pt", **padding)
         offsets = inputs.pop("offset_mapping").numpy()
         states = self.model(**inputs.to(self.device), output_hidden_states=True).hidden_states
         mixed = torch.stack([states[layer] for layer in self.layers]).mean(0).cpu().numpy()
-        return [
-            mixed[i][(offsets[i, :, 0] < usage.end) & (offsets[i, :, 1] > usage.start)].mean(0)
-            for i, row in enumerate(rows)
-            for usage in row
-        ]
+        vectors = []
+        for row, row_states, row_offsets in zip(rows, mixed, offsets, strict=True):
+            for usage in row:
+                inside = (row_offsets[:, 0] < usage.end) & (row_offsets[:, 1] > usage.start)
+                vectors.append(row_states[inside].mean(0))
+        return vectors
 
     def sampled(
         self, usages: list[Usage], seconds: float, encode: Callable[[list[Usage]], Sequence[np.ndarray]]
@@ -77,11 +83,11 @@ class _Plain:
 def authors(work: Workload) -> Timing:
     """Liu et al.'s recipe, written from its description: one fp32 pass for each context, padded to 100 tokens."""
     plain = _Plain(work)
-    return plain.sampled(
-        work.usages(),
-        work.sample_seconds,
-        lambda batch: plain.vectors([[u] for u in batch], min(AUTHORS_LENGTH, plain.window)),
-    )
+
+    def encode(batch: list[Usage]) -> list[np.ndarray]:
+        return plain.vectors([[usage] for usage in batch], pad_to=min(AUTHORS_LENGTH, plain.window))
+
+    return plain.sampled(work.usages(), work.sample_seconds, encode)
 
 
 def minicons(work: Workload) -> Timing:
@@ -104,30 +110,38 @@ def minicons(work: Workload) -> Timing:
 
 def sorted_loop(work: Workload) -> Timing:
     """A careful user's own loop: sentences sorted by length, and all of a sentence's words from one pass."""
-    plain, usages = _Plain(work), work.usages()
+    plain = _Plain(work)
+    usages = work.usages()
     plain.vectors([usages[:1]])
-    began, by_text = clock(plain.device), defaultdict(list)
-    vectors: dict[Usage, np.ndarray] = {}
+
+    began = clock(plain.device)
+    by_text = defaultdict(list)
     for usage in usages:
         by_text[usage.text].append(usage)
     lengths = dict(zip(by_text, plain.lengths(list(by_text)), strict=True))
-    rows = [by_text[text] for text in sorted(by_text, key=lengths.__getitem__)]
+    rows = sorted(by_text.values(), key=lambda row: lengths[row[0].text])
+    vectors: dict[Usage, np.ndarray] = {}
     for start in range(0, len(rows), BATCH_ROWS):
         batch = rows[start : start + BATCH_ROWS]
-        vectors.update(zip((usage for row in batch for usage in row), plain.vectors(batch), strict=True))
-    seconds, tokens = clock(plain.device) - began, sum(lengths.values())
+        vectors.update(zip(chain.from_iterable(batch), plain.vectors(batch), strict=True))
+    seconds = clock(plain.device) - began
+
+    tokens = sum(lengths.values())
     probes = {usage: vectors[usage] for usage in usages[: 4 * PROBES]}  # the others' probes are among these
     return Timing("float32", len(usages), tokens, tokens * flops_a_token(plain.model), seconds, probes)
 
 
 def ours(work: Workload) -> Timing:
-    """What `anchorlens anchors` does, from reading the text and planning to the finished anchors."""
+    """What `anchorlens anchors` does, from reading the text and planning to each word's sum."""
     encoder = Encoder(work.model, work.layers, device=work.device, dtype=work.dtype)
     sample = work.usages()[:PROBES]
     probes = {usage: embedding.vector for usage, embedding in zip(sample, encoder.encode(sample), strict=True)}
-    began, plan = clock(encoder.device), work.plan()
-    tally = RunningSums.empty(plan, encoder.width, encoder.device)
-    encode_plan(plan, encoder, tally, ProcessGroup(encoder.device))
-    totals = {"contexts": int(tally.done.sum()), "tokens": tally.tokens}
-    seconds, flops = clock(encoder.device) - began, totals["tokens"] * flops_a_token(encoder.model)
-    return Timing(dtype_name(encoder.dtype), totals["contexts"], totals["tokens"], flops, seconds, probes)
+
+    began = clock(encoder.device)
+    plan = work.plan()
+    sums = RunningSums.empty(plan, encoder.width, encoder.device)
+    encode_plan(plan, encoder, sums, ProcessGroup(encoder.device))
+    seconds = clock(encoder.device) - began
+
+    flops = sums.tokens * flops_a_token(encoder.model.module)
+    return Timing(dtype_name(encoder.dtype), int(sums.done.sum()), sums.tokens, flops, seconds, probes)

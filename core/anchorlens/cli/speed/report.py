@@ -2,11 +2,10 @@
 
 import importlib.util
 import multiprocessing
-import platform
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,28 +17,125 @@ from anchorlens.utils.vectors import paired_cosines
 METHODS = ("authors", "minicons", "sorted_loop", "ours")
 
 
-def _measure(name: str, work: Workload) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Machine:
+    device: str
+    name: str
+    threads: int
+    torch: str
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """What one method's process sends back. `peaks` are the machine's FLOP/s by number type."""
+
+    timing: Timing
+    memory_mb: float | None
+    gpu_memory_mb: float | None
+    peaks: dict[str, float]
+    machine: Machine
+
+
+@dataclass(frozen=True)
+class MethodFigures:
+    dtype: str
+    contexts: int
+    tokens: int
+    seconds: float
+    contexts_per_second: float
+    tokens_per_second: float
+    share_of_peak: float
+    agreement: float
+    memory_mb: float | None
+    gpu_memory_mb: float | None
+
+
+@dataclass(frozen=True)
+class SpeedReport:
+    """The field names are the keys of `anchorlens bench --json`."""
+
+    model: str
+    sentences: int
+    machine: Machine
+    peak_gflops: dict[str, float]
+    methods: dict[str, MethodFigures]
+    skipped: dict[str, str]
+
+
+def run_bench(work: Workload, tell: Callable[[str], None]) -> SpeedReport:
+    measurements = {}
+    skipped = {}
+    for name in METHODS:
+        if name == "minicons" and not importlib.util.find_spec("minicons"):
+            skipped[name] = "it is not installed (pip install minicons)"
+            continue
+        tell(f"Timing {name}...")
+        try:
+            measurements[name] = _measure_in_new_process(name, work)
+        except AnchorlensError as error:
+            if name != "minicons":
+                raise
+            skipped[name] = str(error)
+
+    peaks = {}
+    for dtype in measurements["ours"].peaks:
+        peaks[dtype] = max(measurement.peaks[dtype] for measurement in measurements.values())
+    reference = measurements["sorted_loop"].timing.probes
+    return SpeedReport(
+        model=work.model,
+        sentences=len(work.sentences),
+        machine=measurements["ours"].machine,
+        peak_gflops={dtype: peak / 1e9 for dtype, peak in peaks.items()},
+        methods={name: _figures(measurement, peaks, reference) for name, measurement in measurements.items()},
+        skipped=skipped,
+    )
+
+
+def as_table(report: SpeedReport) -> str:
+    machine = report.machine
+    peaks = ", ".join(f"{peak:,.0f} GFLOP/s in {dtype}" for dtype, peak in report.peak_gflops.items())
+    lines = [
+        f"{report.model}, {report.sentences:,} sentences, on {machine.name} "
+        f"({machine.device}, {machine.threads} threads). Matrix-multiply peak: {peaks}.",
+        "method       dtype     contexts/s  tokens/s  of peak  memory MB  agreement  ours is",
+    ]
+    for name, method in report.methods.items():
+        memory = method.gpu_memory_mb or method.memory_mb or np.nan
+        speed_up = report.methods["ours"].contexts_per_second / method.contexts_per_second
+        lines.append(
+            f"{name:13}{method.dtype:9}{method.contexts_per_second:11,.1f}{method.tokens_per_second:10,.0f}"
+            f"{method.share_of_peak:9.1%}{memory:11,.0f}{method.agreement:11.4f}{speed_up:8.2f}x"
+        )
+    for name, why in report.skipped.items():
+        lines.append(f"{name} was skipped: {why}.")
+    return "\n".join(lines)
+
+
+def _measure_in_new_process(name: str, work: Workload) -> Measurement:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        try:
+            return process.submit(_measure, name, work).result()
+        except AnchorlensError:
+            raise
+        except Exception as error:  # another library's fault, or a process that ran out of memory
+            raise AnchorlensError(f"{name} failed: {error!r}") from None
+
+
+def _measure(name: str, work: Workload) -> Measurement:
     import torch
 
     from anchorlens.cli.speed import arithmetic, methods
-    from anchorlens.encoders.devices import choose_device
+    from anchorlens.encoders.devices import choose_device, device_title
 
-    timing, device = getattr(methods, name)(work), choose_device(work.device)
-    on_cuda = device.type == "cuda"
-    return {
-        "timing": timing,
-        "memory_mb": _peak_memory_mb(),
-        "gpu_memory_mb": torch.cuda.max_memory_allocated(device) / 1e6 if on_cuda else None,
-        "peaks": arithmetic.peaks(work.device, work.dtype, work.sample_seconds / 8),
-        "machine": {
-            "device": str(device),
-            "name": torch.cuda.get_device_name(device)
-            if on_cuda
-            else torch.cpu.get_capabilities().get("cpu_name", platform.machine()),
-            "threads": torch.get_num_threads(),
-            "torch": str(torch.__version__),
-        },
-    }
+    timing = getattr(methods, name)(work)
+    device = choose_device(work.device)
+    return Measurement(
+        timing=timing,
+        memory_mb=_peak_memory_mb(),
+        gpu_memory_mb=torch.cuda.max_memory_allocated(device) / 1e6 if device.type == "cuda" else None,
+        peaks=arithmetic.peaks(work.device, work.dtype, work.sample_seconds / 8),
+        machine=Machine(str(device), device_title(device), torch.get_num_threads(), str(torch.__version__)),
+    )
 
 
 def _peak_memory_mb() -> float | None:
@@ -47,68 +143,30 @@ def _peak_memory_mb() -> float | None:
         return None
     import resource
 
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    bytes_a_unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * bytes_a_unit / 1e6
 
 
-def run_bench(work: Workload, tell: Callable[[str], None]) -> dict[str, Any]:
-    measured, skipped = {}, {}
-    for name in METHODS:
-        if name == "minicons" and not importlib.util.find_spec("minicons"):
-            skipped[name] = "it is not installed (pip install minicons)"
-            continue
-        tell(f"Timing {name}...")
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            try:
-                measured[name] = process.submit(_measure, name, work).result()
-            except Exception as error:
-                if name != "minicons":
-                    raise (
-                        error if isinstance(error, AnchorlensError) else AnchorlensError(f"{name} failed: {error}")
-                    ) from None
-                skipped[name] = f"it failed: {error!r}"
-    peaks = {kind: max(m["peaks"][kind] for m in measured.values()) for kind in measured["ours"]["peaks"]}
-    reference = measured["sorted_loop"]["timing"].probes
-    return {
-        "model": work.model,
-        "sentences": len(work.sentences),
-        "machine": measured["ours"]["machine"],
-        "peak_gflops": {kind: peak / 1e9 for kind, peak in peaks.items()},
-        "methods": {
-            name: _figures(m["timing"], peaks, reference) | {key: m[key] for key in ("memory_mb", "gpu_memory_mb")}
-            for name, m in measured.items()
-        },
-        "skipped": skipped,
-    }
+def _figures(measurement: Measurement, peaks: dict[str, float], reference: dict[Usage, np.ndarray]) -> MethodFigures:
+    timing = measurement.timing
+    return MethodFigures(
+        dtype=timing.dtype,
+        contexts=timing.contexts,
+        tokens=timing.tokens,
+        seconds=timing.seconds,
+        contexts_per_second=timing.contexts / timing.seconds,
+        tokens_per_second=timing.tokens / timing.seconds,
+        share_of_peak=timing.flops / timing.seconds / peaks.get(timing.dtype, peaks["float32"]),
+        agreement=_agreement(timing.probes, reference),
+        memory_mb=measurement.memory_mb,
+        gpu_memory_mb=measurement.gpu_memory_mb,
+    )
 
 
-def _figures(timing: Timing, peaks: dict[str, float], reference: dict[Usage, np.ndarray]) -> dict[str, Any]:
-    """Agreement is judged on centred vectors, because raw ones all have cosines near 1."""
+def _agreement(probes: dict[Usage, np.ndarray], reference: dict[Usage, np.ndarray]) -> float:
+    """The mean cosine with the reference's vectors. They are centred, because raw ones all have cosines near 1."""
     centre = np.mean(list(reference.values()), 0)
-    both = np.array([(vector, reference[u]) for u, vector in timing.probes.items() if u in reference]) - centre
-    return {
-        "dtype": timing.dtype,
-        "contexts": timing.contexts,
-        "tokens": timing.tokens,
-        "seconds": timing.seconds,
-        "contexts_per_second": timing.contexts / timing.seconds,
-        "tokens_per_second": timing.tokens / timing.seconds,
-        "share_of_peak": timing.flops / timing.seconds / peaks.get(timing.dtype, peaks["float32"]),
-        "agreement": float(paired_cosines(both[:, 0], both[:, 1]).mean()),
-    }
-
-
-def as_table(report: dict[str, Any]) -> str:
-    machine, ours = report["machine"], report["methods"]["ours"]["contexts_per_second"]
-    peaks = ", ".join(f"{peak:,.0f} GFLOP/s in {kind}" for kind, peak in report["peak_gflops"].items())
-    lines = [
-        f"{report['model']}, {report['sentences']:,} sentences, on {machine['name']} "
-        f"({machine['device']}, {machine['threads']} threads). Matrix-multiply peak: {peaks}.",
-        "method       dtype     contexts/s  tokens/s  of peak  memory MB  agreement  ours is",
-    ]
-    for name, m in report["methods"].items():
-        lines.append(
-            f"{name:13}{m['dtype']:9}{m['contexts_per_second']:11,.1f}{m['tokens_per_second']:10,.0f}"
-            f"{m['share_of_peak']:9.1%}{m['gpu_memory_mb'] or m['memory_mb'] or np.nan:11,.0f}"
-            f"{m['agreement']:11.4f}{ours / m['contexts_per_second']:8.2f}x"
-        )
-    return "\n".join([*lines, *(f"{name} was skipped: {why}." for name, why in report["skipped"].items())])
+    usages = [usage for usage in probes if usage in reference]
+    found = np.array([probes[usage] for usage in usages])
+    expected = np.array([reference[usage] for usage in usages])
+    return float(paired_cosines(found - centre, expected - centre).mean())

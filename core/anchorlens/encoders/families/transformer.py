@@ -1,0 +1,160 @@
+"""Models that transformers loads."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from anchorlens.encoders.families.base import ContextualModel, LoadOptions, ModelInputs, at_positions
+from anchorlens.encoders.families.subwords import SubwordTokenizer
+from anchorlens.errors import ModelUnavailableError, first_sentence
+
+DEFAULT_WINDOW = 512
+_LOADING = threading.Lock()  # two `from_pretrained` calls at once corrupt each other
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """Shortcuts that are known to be safe for a model type. Any other type runs whole, as transformers runs it.
+
+    `blocks` is where its list of layers is, and `spare_blocks` how many must run past the highest wanted one.
+    With `full_attention` it takes a ready-made mask, so transformers need not read one back from the device.
+    With `bert_blocks`, the top block goes on after its attention with the wanted subwords alone.
+    """
+
+    blocks: str | None = None
+    spare_blocks: int = 0
+    full_attention: bool = False
+    bert_blocks: bool = False
+
+
+_BERT = Architecture("encoder.layer", full_attention=True, bert_blocks=True)
+ARCHITECTURES = {
+    "bert": _BERT,
+    "roberta": _BERT,
+    "xlm-roberta": _BERT,
+    "distilbert": Architecture("transformer.layer", full_attention=True),
+    "xlnet": Architecture("layer"),
+    "gpt2": Architecture("h", spare_blocks=1),  # it normalises its last block's output
+}
+
+
+class TransformerModel(ContextualModel):
+    module: Any
+
+    def __init__(self, folder: Path, options: LoadOptions) -> None:
+        self.module, self.hub_tokenizer = _load(folder, options)
+        config = self.module.config
+        self.tokenizer = SubwordTokenizer(self.hub_tokenizer, _window(self.module, self.hub_tokenizer))
+        self.dtype = options.dtype
+        self.depth = config.num_hidden_layers
+        self.width = config.hidden_size
+        self._architecture = ARCHITECTURES.get(config.model_type, Architecture())
+        self._top_layer = self.depth
+        self.is_causal = any(getattr(part, "is_causal", False) is True for part in self.module.modules())
+        # Without a cache, GPT-2 reads its positions back from the device to look for packed sequences.
+        config.use_cache = config.model_type == "gpt2"
+
+    @staticmethod
+    def weight_files(folder: Path) -> list[Path]:
+        return [*folder.glob("*.safetensors"), *folder.glob("pytorch_model*.bin")]
+
+    def default_layers(self) -> tuple[int, ...]:
+        if self.module.config.model_type == "xlnet":  # as in the paper
+            return tuple(range(1, self.depth + 1))
+        return super().default_layers()
+
+    def drop_layers_above(self, highest: int) -> None:
+        if self._architecture.blocks is None:
+            return
+        blocks = self.module.get_submodule(self._architecture.blocks)
+        del blocks[max(1, highest + self._architecture.spare_blocks) :]
+        self._top_layer = len(blocks)
+        if hasattr(self.module, "pooler"):
+            self.module.pooler = None
+
+    def hidden_states(self, inputs: ModelInputs, layers: Sequence[int]) -> list[torch.Tensor]:
+        few_wanted = len(inputs.positions) < inputs.ids.numel() / 4
+        if not (few_wanted and self._architecture.bert_blocks):
+            states = self._run(inputs)
+            return [at_positions(states[layer], inputs.positions) for layer in layers]
+
+        def keep_wanted(module: torch.nn.Module, tensors: tuple[torch.Tensor, ...]) -> tuple[torch.Tensor, ...]:
+            return tuple(at_positions(tensor, inputs.positions)[None] for tensor in tensors)
+
+        after_attention = self.module.encoder.layer[-1].attention.output
+        with after_attention.register_forward_pre_hook(keep_wanted):
+            states = self._run(inputs)
+        wanted = []
+        for layer in layers:
+            if layer == self._top_layer:
+                wanted.append(states[layer][0])
+            else:
+                wanted.append(at_positions(states[layer], inputs.positions))
+        return wanted
+
+    def _run(self, inputs: ModelInputs) -> Sequence[torch.Tensor]:
+        arguments = {"input_ids": inputs.ids}
+        if inputs.types is not None:
+            arguments["token_type_ids"] = inputs.types
+        if inputs.mask is not None and not self.is_causal:  # a causal model never sees the padding after a word
+            arguments["attention_mask"] = self._attention_mask(inputs.mask)
+        return self.module(**arguments, output_hidden_states=True).hidden_states
+
+    def _attention_mask(self, mask: torch.Tensor) -> torch.Tensor:
+        if not self._architecture.full_attention:
+            return mask
+        padding = (1 - mask[:, None, None, :]).to(self.dtype)
+        return padding * torch.finfo(self.dtype).min
+
+
+def _load(folder: Path, options: LoadOptions) -> tuple[Any, Any]:
+    """The model, and transformers' tokenizer. A model's own code is never run."""
+    with _LOADING, quiet():
+        try:
+            model, report = transformers.AutoModel.from_pretrained(
+                folder, dtype=options.dtype, trust_remote_code=False, output_loading_info=True
+            )
+            options.report("Loading the tokenizer", 1)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        except Exception as error:  # transformers, safetensors and tokenizers share no base class
+            raise ModelUnavailableError(first_sentence(error)) from error
+    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        raise ModelUnavailableError(f"it lacks {len(missing)} weights, such as {missing[0]}")
+    if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(tokenizer.all_special_tokens):
+        raise ModelUnavailableError("it has no tokenizer that gives character offsets, such as a tokenizer.json")
+    if model.config.model_type == "xlnet":  # transformers loads its attention weights in fp32, whatever is asked
+        model = model.to(options.dtype)
+    if model.config.is_encoder_decoder:
+        model = model.get_encoder()
+    return model.eval(), tokenizer
+
+
+def _window(model: Any, tokenizer: Any) -> int:
+    """The most tokens that the model takes at once. XLNet claims -1, and some tokenizers 1e30."""
+    positions = getattr(model.config, "max_position_embeddings", None) or -1
+    padding_id = getattr(getattr(model, "embeddings", None), "padding_idx", None)
+    if padding_id is not None:  # RoBERTa and its kin number positions from just past the padding id
+        positions -= padding_id + 1
+    limits = [limit for limit in (positions, tokenizer.model_max_length) if 0 < limit < 1e6]
+    return int(min(limits, default=DEFAULT_WINDOW))
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Hide the report of unused weights, and transformers' progress bars."""
+    verbosity = transformers.logging.get_verbosity()
+    had_bars = transformers.logging.is_progress_bar_enabled()
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        transformers.logging.set_verbosity(verbosity)
+        if had_bars:
+            transformers.logging.enable_progress_bar()
