@@ -17,7 +17,6 @@ from anchorlens.datasets.wic import WIC
 from anchorlens.results.published import PAPER_BENCHMARKS
 from anchorlens.results.records import Estimate, Evidence, SystemResult
 from anchorlens.utils.statistics import auc, interval, mcnemar
-from experiments.bootstrap import resampled_scores
 
 STUDY_BENCHMARKS = {name: BENCHMARKS[name] for name in PAPER_BENCHMARKS}
 STUDY_BENCHMARKS["auc"] = Benchmark("WiC AUC", WIC, correlation=auc)
@@ -87,4 +86,4 @@ class Scoreboard:
 
 def _score_samples(benchmark: Benchmark, predictions: Mapping[str, Predictions]) -> np.ndarray:
     pairs, space = predictions[benchmark.dataset.name]
-    return np.append(benchmark.score(pairs, space), resampled_scores(benchmark, pairs, space))
+    return np.append(benchmark.score(pairs, space), benchmark.resampled(pairs, space))

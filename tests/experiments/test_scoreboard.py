@@ -7,7 +7,6 @@ from anchorlens.benchmarks.benchmark import word_samples
 from anchorlens.bundle.scores import SpaceScores
 from anchorlens.datasets.pairs import Pair, PairSet
 from anchorlens.text.usage import as_usage
-from experiments.bootstrap import resampled_scores
 from experiments.scoreboard import STUDY_BENCHMARKS, Predictions, Scoreboard, summarise
 
 
@@ -44,4 +43,4 @@ def test_all_samples_at_once_score_as_each_does_alone(name, spread):
     space = SpaceScores(spread * np.round(ratings + 2 * rng.normal(size=120)), 0, None, None)
     benchmark = STUDY_BENCHMARKS[name]
     expected = [benchmark.score(pairs, space, rows) for rows in word_samples(pairs, None)[:50]]
-    np.testing.assert_allclose(resampled_scores(benchmark, pairs, space)[:50], expected, atol=1e-12)
+    np.testing.assert_allclose(benchmark.resampled(pairs, space)[:50], expected, atol=1e-12)

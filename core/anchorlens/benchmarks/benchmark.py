@@ -9,7 +9,7 @@ import numpy as np
 from anchorlens.bundle.scores import SpaceScores
 from anchorlens.datasets.downloads import PairDataset
 from anchorlens.datasets.pairs import PairSet
-from anchorlens.utils.statistics import bootstrap_by_word, interval
+from anchorlens.utils.statistics import auc, bootstrap_by_word, interval, resampled_auc, resampled_spearman, spearman
 from anchorlens.utils.vectors import paired_cosines
 
 
@@ -32,6 +32,10 @@ class Benchmark:
 
     def resampled(self, pairs: PairSet, space: SpaceScores) -> np.ndarray:
         """The score on each bootstrap sample. All systems get the same samples, and thresholds stay as fitted."""
+        if self.correlation is spearman:
+            return resampled_spearman(space.cosines, pairs.labels, _draw_counts(pairs, self.split))
+        if self.correlation is auc:
+            return resampled_auc(space.cosines, pairs.same, _draw_counts(pairs, self.split))
         return np.array([self.score(pairs, space, rows) for rows in word_samples(pairs, self.split)])
 
     def gain_interval(self, pairs: PairSet, old: SpaceScores, new: SpaceScores) -> tuple[float, float]:
@@ -44,6 +48,13 @@ def word_samples(pairs: PairSet, split: str | None = None) -> list[np.ndarray]:
     """Bootstrap samples of a split's rows, drawn by word."""
     rows = pairs.rows_in(split).astype(np.int32)
     return [rows[sample] for sample in bootstrap_by_word(pairs.word_ids[rows].tolist())]
+
+
+@lru_cache(maxsize=8)
+def _draw_counts(pairs: PairSet, split: str | None) -> np.ndarray:
+    """Samples by rows: how often each sample drew each row."""
+    counts = [np.bincount(rows, minlength=len(pairs.pairs)) for rows in word_samples(pairs, split)]
+    return np.array(counts, dtype=np.int32)
 
 
 def change_correlation(cosines: np.ndarray, ratings: np.ndarray) -> float:

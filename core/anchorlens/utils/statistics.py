@@ -60,3 +60,32 @@ def interval(resampled: np.ndarray) -> tuple[float, float]:
     """The 95% percentile interval of a statistic's bootstrap values."""
     low, high = np.percentile(resampled, [2.5, 97.5])
     return float(low), float(high)
+
+
+def resampled_spearman(first: np.ndarray, second: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """`spearman` on every bootstrap sample. `counts` is samples by rows: how often each sample drew each row.
+
+    This sorts once, where a call to scipy for each sample would take seconds a system.
+    """
+    x = _centred_ranks(first, counts)
+    y = _centred_ranks(second, counts)
+    spreads = np.sqrt((counts * x * x).sum(1) * (counts * y * y).sum(1))
+    return (counts * x * y).sum(1) / np.where(spreads > 0, spreads, 1)
+
+
+def resampled_auc(scores: np.ndarray, positive: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """`auc` on every bootstrap sample, likewise. It follows from the positive rows' rank sum, as in the Mann-Whitney test."""
+    positive_counts = counts * positive
+    positives = positive_counts.sum(1)
+    negatives = counts.sum(1) - positives
+    rank_sums = (positive_counts * _centred_ranks(scores, counts)).sum(1)
+    return 0.5 + rank_sums / (positives * negatives)
+
+
+def _centred_ranks(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Samples by rows: each row's rank in each sample, less the sample's mean rank. Ties share their mean."""
+    ordered = np.sort(values)
+    drawn_so_far = np.pad(counts[:, np.argsort(values)].cumsum(1, dtype=np.int32), ((0, 0), (1, 0)))
+    below = drawn_so_far[:, np.searchsorted(ordered, values, side="left")]
+    above = drawn_so_far[:, -1:] - drawn_so_far[:, np.searchsorted(ordered, values, side="right")]
+    return (below - above) / 2
