@@ -35,9 +35,16 @@ def public_data(monkeypatch):
 
 @pytest.fixture(scope="session")
 def tiny_model(tmp_path_factory):
-    from support.models import make_model
+    from support.models import CAUSAL, NEWER_FAMILIES, make_model, make_newer_model
 
-    return functools.cache(lambda family="bert": make_model(family, tmp_path_factory.mktemp(family)))
+    @functools.cache
+    def model(family="bert"):
+        folder = tmp_path_factory.mktemp(family)
+        if family in NEWER_FAMILIES:
+            return make_newer_model(family, folder, model("gpt2" if family in CAUSAL else "roberta"))
+        return make_model(family, folder)
+
+    return model
 
 
 @pytest.fixture(scope="session")

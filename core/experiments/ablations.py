@@ -82,7 +82,7 @@ def _extract_shares(full_run: RunManifest, encoder: "Encoder", folders: Mapping[
     settings = full_run.settings
     if settings.max_tokens is None:
         raise AnchorlensError("The smaller runs take a share of the full run's token budget, and it has none.")
-    budget = Budget(settings.max_tokens // BUDGET_DIVISOR, encoder.tokenizer.cost)
+    budget = Budget(settings.max_tokens // BUDGET_DIVISOR, encoder.cost)
     plan = make_plan(find_corpus(corpus_sources("wikipedia")), settings.words, settings.contexts, budget)
     sentence_count = len(plan.usage_bounds) - 1
     sums = RunningSums.empty(plan, encoder.width, encoder.device)

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from anchorlens.analysis.flips import Cell, Flips
+from anchorlens.analysis.flips import Flips, FlipTableCell
 from anchorlens.analysis.wording import label
 from anchorlens.benchmarks.benchmark import word_samples
 from anchorlens.datasets.wic import PAPER_PAIRS
@@ -77,7 +77,7 @@ def wic_details(flips: Flips) -> WicDetails:
     counts = {}
     for verdict, gold in product((True, False), repeat=2):
         outcome = "right" if verdict == gold else "wrong"
-        flipped = train_and_dev.in_cell(Cell(gold, not verdict, verdict))
+        flipped = train_and_dev.in_cell(FlipTableCell(gold, not verdict, verdict))
         counts[f"{label(not verdict)} → {label(verdict)}, {outcome}"] = len(flipped)
 
     cosines = {}

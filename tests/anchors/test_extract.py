@@ -78,7 +78,7 @@ def test_anchors_are_means_of_plain_vectors(tiny_model, tmp_path, capsys, monkey
     monkeypatch.setitem(encode.WINDOW_SENTENCES, "cpu", 4)
     lines = sentences()[:10]
     (tmp_path / "corpus.txt").write_text("\n".join(lines))
-    flags = ["--out", tmp_path / "run", "--layers", "2-3", "--dtype", "fp32"]
+    flags = ["--out", tmp_path / "run", "--layers", "2-3", "--dtype", "fp32", "--no-echo"]
     result = run_json(capsys, "anchors", tmp_path / "corpus.txt", "--model", tiny_model(family), *flags)
 
     plain, usages = Plain(tiny_model(family)), defaultdict(list)
@@ -89,6 +89,9 @@ def test_anchors_are_means_of_plain_vectors(tiny_model, tmp_path, capsys, monkey
     np.testing.assert_allclose(run.vectors, [np.mean(usages[word], 0) for word in run.words], atol=1e-4)
     np.testing.assert_allclose([run.usage_mean, run.usage_sd], [every.mean(0), every.std(0)], atol=1e-4)
     tokens = sum(len(plain.tokenizer(line)["input_ids"]) for line in lines)
+    if plain.is_causal:  # nothing after the last word is run, and the first word is run again after a start token
+        ends = [re.sub(r"\W+$", "", line) for line in lines] + [re.match(r"\w+", line)[0] for line in lines]
+        tokens = len(lines) + sum(len(plain.tokenizer(text)["input_ids"]) for text in ends)
     assert result.pop("seconds") >= 0
     assert result == {"words": len(usages), "contexts": len(every), "tokens": tokens, "tokens_resumed": 0}
 

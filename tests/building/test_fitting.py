@@ -94,7 +94,7 @@ def test_a_fit_replaces_a_bundle_but_never_other_files(tiny_bundle, tiny_run, tm
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        ("bundle.json", lambda data: data.replace(b'"version": 1', b'"version": 2'), "newer format"),
+        ("bundle.json", lambda data: data.replace(b'"version": 1', b'"version": 99'), "newer format"),
         ("bundle.json", lambda data: data[:50], "damaged"),
         ("bundle.json", lambda data: data.replace(b'"guides"', b'"g"'), "damaged"),
         ("transforms/random.paper.safetensors", lambda data: data[:-5], "damaged"),

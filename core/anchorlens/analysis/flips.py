@@ -31,9 +31,6 @@ class FlipTableCell:
         return "fixed" if ends_right else "broken"
 
 
-Cell = FlipTableCell  # the name that the experiments import
-
-
 @dataclass(frozen=True, eq=False)
 class Flips:
     """Some `rows` of a set of pairs, in order. Each filter returns fewer."""

@@ -20,6 +20,7 @@ class System:
         self, bundle: Bundle, guide: str | None = None, recipe: str = "paper", alpha: float = 0.5, device: str = "auto"
     ) -> None:
         self.bundle = bundle
+        self.language = bundle.language
         self.guide = guide or bundle.default_guide
         self.recipe = recipe
         self.alpha = alpha

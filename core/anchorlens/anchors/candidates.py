@@ -12,6 +12,7 @@ from typing import IO
 import numpy as np
 
 from anchorlens.errors import AnchorlensError
+from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.words import can_be_anchor, words_of
 
 MAX_UNSPLIT_STRINGS = 200_000
@@ -45,14 +46,14 @@ class Candidates:
         return self.text_file.read(end - start)
 
 
-def count_words(paragraphs: Iterable[str], limit: int) -> Vocabulary:
+def count_words(paragraphs: Iterable[str], limit: int, language: Language = ENGLISH) -> Vocabulary:
     """No word spans a space, so what lies between spaces is counted first, and each distinct string is split once."""
     counts: Counter[str] = Counter()
     strings: Counter[str] = Counter()
 
     def split_strings() -> None:
         for string, count in strings.items():
-            for word in words_of(string):
+            for word in words_of(string, language):
                 counts[word] += count
         strings.clear()
 
@@ -68,7 +69,7 @@ def count_words(paragraphs: Iterable[str], limit: int) -> Vocabulary:
 
 
 def sample_candidates(
-    sentences: Iterable[str], vocabulary: Vocabulary, contexts: int, text_file: IO[bytes]
+    sentences: Iterable[str], vocabulary: Vocabulary, contexts: int, text_file: IO[bytes], language: Language = ENGLISH
 ) -> Candidates:
     """Sample sentences evenly from the whole corpus, about twice as many as each word needs.
 
@@ -83,7 +84,7 @@ def sample_candidates(
     bounds = array("q", [0])
     text_bounds = array("q", [0])
     for sentence in sentences:
-        sentence_ids = list(map(id_of_word.get, words_of(sentence), repeat(unknown)))
+        sentence_ids = list(map(id_of_word.get, words_of(sentence, language), repeat(unknown)))
         known_ids = set(sentence_ids)
         known_ids.discard(unknown)
         if known_ids and rng.random() < keep_chance[max(known_ids)]:  # the highest id is the rarest word's

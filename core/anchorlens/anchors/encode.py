@@ -68,7 +68,7 @@ def add_batches(plan: Plan, encoder: Encoder, sums: RunningSums, sentences: np.n
 
     def tokenize(start: int) -> tuple[TokenRows, np.ndarray]:
         spans, usages = plan.spans(sentences[start : start + size], already_done)
-        return encoder.tokenizer.rows(spans), usages
+        return encoder.rows(spans), usages
 
     with ThreadPoolExecutor(1) as thread:
         next_window = None

@@ -25,6 +25,7 @@ from anchorlens.encoders.encoder import Encoder
 from anchorlens.encoders.spec import Report, no_report
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.corpus import Corpus
+from anchorlens.text.languages import get_language
 from anchorlens.utils.files import locked
 from anchorlens.utils.outputs import check_outside_stored_folders, visible_entries
 
@@ -36,6 +37,8 @@ def extract(
     settings: RunSettings,
     *,
     layers: Sequence[int] | None = None,
+    echo: bool | None = None,
+    template: str | None = None,
     device: str = "auto",
     command: str = "",
     show_progress: bool = False,
@@ -44,12 +47,12 @@ def extract(
     """Make or finish the run in `out`. Returns its totals, or None in any process but the main one."""
     with join_process_group(device) as group, ExitStack() as held:
         group.run_on_main(lambda: _claim(out, held))
-        encoder = Encoder(model, layers, device=str(group.device), dtype=settings.dtype, report=report)
-        manifest = group.run_on_main(lambda: _begin(out, corpus, encoder, settings, command, show_progress))
-        if manifest.totals:
-            tokens_resumed = manifest.totals.tokens
-        else:
-            tokens_resumed = _encode(out, manifest, encoder, group, show_progress)
+        if echo is None and is_run(out):
+            echo = read_run_manifest(out).encoder.echo
+        encoder = Encoder(
+            model, layers, device=str(group.device), dtype=settings.dtype, echo=echo, template=template, report=report
+        )
+        tokens_resumed = _plan_and_encode(corpus, encoder, out, settings, command, group, show_progress)
         if not group.is_main:
             return None
         totals = read_run_manifest(out).totals
@@ -60,6 +63,29 @@ def extract(
             "tokens": totals.tokens,
             "tokens_resumed": tokens_resumed,
         }
+
+
+def extract_with(encoder: Encoder, corpus: Corpus, out: Path, settings: RunSettings, command: str) -> None:
+    """As `extract`, in one process that has its encoder loaded already."""
+    with ExitStack() as held:
+        _claim(out, held)
+        _plan_and_encode(corpus, encoder, out, settings, command, ProcessGroup(encoder.device), show_progress=True)
+
+
+def _plan_and_encode(
+    corpus: Corpus,
+    encoder: Encoder,
+    out: Path,
+    settings: RunSettings,
+    command: str,
+    group: ProcessGroup,
+    show_progress: bool,
+) -> int:
+    """Returns the tokens that were done already."""
+    manifest = group.run_on_main(lambda: _begin(out, corpus, encoder, settings, command, show_progress))
+    if manifest.totals:
+        return manifest.totals.tokens
+    return _encode(out, manifest, encoder, group, show_progress)
 
 
 def _claim(out: Path, held: ExitStack) -> None:
@@ -82,6 +108,7 @@ def _begin(
         settings=settings,
         computed=Hardware(encoder.device.type, dtype_name(encoder.dtype)),
         command=command,
+        language=corpus.language.code,
     )
     if is_run(out):
         stored = read_run_manifest(out)
@@ -89,7 +116,7 @@ def _begin(
         if stored.totals or (out / PLAN).exists():
             return stored
         (out / CHECKPOINT).unlink(missing_ok=True)  # it counts the usages of a plan that is lost
-    budget = Budget(settings.max_tokens, encoder.tokenizer.cost) if settings.max_tokens else None
+    budget = Budget(settings.max_tokens, encoder.cost) if settings.max_tokens else None
     plan = make_plan(corpus, settings.words, settings.contexts, budget, out, show_progress)
     write_run_manifest(out, manifest)
     plan.save(out / PLAN)
@@ -103,7 +130,9 @@ def _check_same_run(out: Path, stored: RunManifest, wanted: RunManifest) -> None
     for name in old | new:
         if old.get(name) != new.get(name):
             changes.append(f"{name} was {old.get(name)} and is now {new.get(name)}")
-    if stored.corpus.digest != wanted.corpus.digest:
+    if stored.language != wanted.language:
+        changes.append(f"the language was {stored.language} and is now {wanted.language}")
+    elif stored.corpus.digest != wanted.corpus.digest:
         changes.append("the corpus has changed")
     if changes:
         raise AnchorlensError(
@@ -116,7 +145,7 @@ def _encode(out: Path, manifest: RunManifest, encoder: Encoder, group: ProcessGr
     """Encode what is left of the plan, and save the anchors. Returns the tokens that were done already."""
     if not is_run(out):
         raise AnchorlensError(f"Process {group.rank} cannot see {out}. All machines must share that folder.")
-    plan = Plan.load(out / PLAN)
+    plan = Plan.load(out / PLAN, get_language(manifest.language))
     sums = RunningSums.empty(plan, encoder.width, group.device)
     if group.run_on_main((out / CHECKPOINT).exists):
         sums.restore(out / CHECKPOINT, group)

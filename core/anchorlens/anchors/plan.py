@@ -15,6 +15,7 @@ from anchorlens.anchors.selection import ChosenSentence, choose_sentences
 from anchorlens.encoders.tokens import Spans, ranges
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.corpus import Corpus
+from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.words import word_spans
 from anchorlens.utils.arrays import read_arrays, write_arrays
 from anchorlens.utils.files import writing
@@ -44,6 +45,7 @@ class Plan:
     usage_bounds: np.ndarray
     position: np.ndarray
     word: np.ndarray
+    language: Language = ENGLISH
 
     def sentence(self, index: int) -> str:
         return self.text[self.text_bounds[index] : self.text_bounds[index + 1]].tobytes().decode()
@@ -61,7 +63,7 @@ class Plan:
         usages = usages[~done[usages]]
 
         texts = [self.sentence(index) for index in sentences.tolist()]
-        spans_by_text = [word_spans(text) for text in texts]
+        spans_by_text = [word_spans(text, self.language) for text in texts]
         spans = []
         for text, position in zip(text_of_usage.tolist(), self.position[usages].tolist(), strict=True):
             spans.append(spans_by_text[text][position])
@@ -73,10 +75,10 @@ class Plan:
         write_arrays(path, arrays, {"words": self.vocabulary.words, "corpus_words": self.vocabulary.corpus_words})
 
     @classmethod
-    def load(cls, path: Path) -> "Plan":
+    def load(cls, path: Path, language: Language) -> "Plan":
         arrays, notes = read_arrays(path)
         vocabulary = Vocabulary(notes["words"], arrays.pop("counts"), notes["corpus_words"])
-        return cls(vocabulary, **arrays)
+        return cls(vocabulary, language=language, **arrays)
 
 
 def make_plan(
@@ -89,15 +91,17 @@ def make_plan(
 ) -> Plan:
     """Plan anchors for the `words` most frequent words, with at most `contexts` usages each."""
     with progress_bar("Counting words", corpus.size, "B", show_progress) as bar:
-        vocabulary = count_words(corpus.paragraphs(bar.update), words)
+        vocabulary = count_words(corpus.paragraphs(bar.update), words, corpus.language)
     scratch = scratch or Path(tempfile.gettempdir())
     with writing(scratch), tempfile.TemporaryFile(dir=scratch) as text_file:
         with progress_bar("Finding usages", corpus.size, "B", show_progress) as bar:
-            candidates = sample_candidates(corpus.sentences(bar.update), vocabulary, contexts, text_file)
+            candidates = sample_candidates(
+                corpus.sentences(bar.update), vocabulary, contexts, text_file, corpus.language
+            )
         chosen = choose_sentences(candidates, len(vocabulary.words), contexts)
         if budget:
             chosen = _within_budget(chosen, candidates, budget)
-        plan = _collect(chosen, candidates, vocabulary)
+        plan = _collect(chosen, candidates, vocabulary, corpus.language)
     if budget and not len(plan.word):
         raise AnchorlensError(f"A budget of {budget.tokens} tokens is too small for even one sentence.")
     return plan
@@ -117,7 +121,9 @@ def _within_budget(
             yield choice
 
 
-def _collect(chosen: Iterator[ChosenSentence], candidates: Candidates, vocabulary: Vocabulary) -> Plan:
+def _collect(
+    chosen: Iterator[ChosenSentence], candidates: Candidates, vocabulary: Vocabulary, language: Language
+) -> Plan:
     text = bytearray()
     text_bounds = array("q", [0])
     usage_bounds = array("q", [0])
@@ -129,4 +135,12 @@ def _collect(chosen: Iterator[ChosenSentence], candidates: Candidates, vocabular
         word.extend(choice.words)
         text_bounds.append(len(text))
         usage_bounds.append(len(word))
-    return Plan(vocabulary, *map(np.asarray, (text, text_bounds, usage_bounds, position, word)))
+    return Plan(
+        vocabulary,
+        text=np.asarray(text),
+        text_bounds=np.asarray(text_bounds),
+        usage_bounds=np.asarray(usage_bounds),
+        position=np.asarray(position),
+        word=np.asarray(word),
+        language=language,
+    )

@@ -56,9 +56,16 @@ class RunManifest(Struct, frozen=True, omit_defaults=True):
     computed: Hardware
     command: str
     totals: RunTotals | None = None  # None until the run is finished
+    language: str = "en"
+
+    @property
+    def format_version(self) -> int:
+        """Version 2 adds the language, and the encoder's echo and template."""
+        is_plain = self.language == "en" and not self.encoder.echo and self.encoder.template is None
+        return 1 if is_plain else 2
 
 
-RUN_FORMAT = ManifestFormat("run", 1, RunManifest)
+RUN_FORMAT = ManifestFormat("run", 2, RunManifest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +114,7 @@ def read_run_manifest(folder: Path) -> RunManifest:
 
 
 def write_run_manifest(folder: Path, manifest: RunManifest) -> None:
-    RUN_FORMAT.write(folder / MANIFEST, manifest)
+    RUN_FORMAT.write(folder / MANIFEST, manifest, manifest.format_version)
 
 
 def read_run(folder: Path) -> AnchorRun:

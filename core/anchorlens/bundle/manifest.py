@@ -48,12 +48,16 @@ class BundleManifest(Struct, frozen=True):
         return self.run.totals
 
 
-BUNDLE_FORMAT = ManifestFormat("bundle", 1, BundleManifest)
+BUNDLE_FORMAT = ManifestFormat("bundle", 2, BundleManifest)
 
 
 def part_path(folder: Path, kind: str, *names: str) -> Path:
     """Each guide, transform, map and set of scores is a file, so that adding one rewrites no other."""
     return folder / kind / f"{'.'.join(names)}.safetensors"
+
+
+def write_bundle_manifest(folder: Path, manifest: BundleManifest) -> None:
+    BUNDLE_FORMAT.write(folder / MANIFEST, manifest, manifest.run.format_version)
 
 
 def is_bundle(folder: Path) -> bool:

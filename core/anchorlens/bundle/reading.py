@@ -11,6 +11,7 @@ from anchorlens.bundle.packing import unpack, unpack_named
 from anchorlens.bundle.scores import StoredScores
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.table import WordTable
+from anchorlens.text.languages import get_language
 from anchorlens.transform import Preparation, Transform
 from anchorlens.utils.arrays import Arrays, read_arrays
 from anchorlens.utils.files import file_digest
@@ -50,6 +51,7 @@ class Bundle:
         self.manifest = BUNDLE_FORMAT.read(folder / MANIFEST)
         self.encoder = self.manifest.run.encoder
         self.guides = self.manifest.guides
+        self.language = get_language(self.manifest.run.language)
         self._scores: dict[str, StoredScores] = {}
         self._parts: dict[Path, Arrays] = {}
         self._guide_tables: dict[str, WordTable] = {}

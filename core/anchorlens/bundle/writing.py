@@ -9,7 +9,13 @@ import msgspec
 import numpy as np
 
 from anchorlens.anchors.run import AnchorRun
-from anchorlens.bundle.manifest import ANCHORS, BUNDLE_FORMAT, MANIFEST, BundleManifest, GuideInfo, part_path
+from anchorlens.bundle.manifest import (
+    ANCHORS,
+    BundleManifest,
+    GuideInfo,
+    part_path,
+    write_bundle_manifest,
+)
 from anchorlens.bundle.maps import write_maps
 from anchorlens.bundle.packing import pack, pack_named, unpack_named
 from anchorlens.bundle.reading import Bundle
@@ -75,7 +81,7 @@ def write_bundle(
         maps=maps,
         guides={guide.name: guide.info for guide in guides},
     )
-    BUNDLE_FORMAT.write(folder / MANIFEST, manifest)
+    write_bundle_manifest(folder, manifest)
     if maps:
         write_maps(Bundle(folder))
     if compact:
@@ -134,4 +140,4 @@ def _borrow_rows(folder: Path, manifest: BundleManifest, rows_in: Mapping[str, s
     for name, source in rows_in.items():
         part_path(folder, "guides", name).unlink()
         manifest.guides[name] = msgspec.structs.replace(manifest.guides[name], rows_in=source)
-    BUNDLE_FORMAT.write(folder / MANIFEST, manifest)
+    write_bundle_manifest(folder, manifest)

@@ -6,9 +6,10 @@ import time
 from pathlib import Path
 
 from anchorlens.anchors.run import RunSettings, is_run
-from anchorlens.cli.options import add_json_option, add_model_options, positive
+from anchorlens.cli.options import add_json_option, add_model_options, add_prompt_options, positive
 from anchorlens.cli.output import emit, note, report_download
 from anchorlens.errors import AnchorlensError
+from anchorlens.text.languages import get_language
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--preview", action="store_true", help="show how the corpus is read, and stop; needs no --model or --out"
     )
+    parser.add_argument("--language", default="en", help="a code such as fr, or en,zh for a mixed corpus (default: en)")
     add_model_options(parser, default="")
+    add_prompt_options(parser)
     parser.add_argument("--out", type=Path, metavar="RUN", help="the run's folder")
     parser.add_argument(
         "--words", type=positive, default=RunSettings.words, help="most frequent words (default: %(default)s)"
@@ -31,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=RunSettings.contexts,
         help="most usages of a word (default: %(default)s)",
     )
-    parser.add_argument("--max-tokens", type=positive, help="most tokens that the model reads (default: no limit)")
+    parser.add_argument("--max-tokens", type=positive, help="most tokens that the model is given (default: no limit)")
     add_json_option(parser)
 
 
@@ -47,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
     for name in args.corpus:
         sources += corpus_sources(name)
     skip = args.out if args.out and is_run(args.out) else None
-    corpus = find_corpus(sources, skip, args.format, args.text_column)
+    corpus = find_corpus(sources, skip, args.format, args.text_column, get_language(args.language))
     if os.environ.get("RANK", "0") == "0":  # under torchrun, one process speaks for all
         _describe(args, corpus.describe())
     if args.preview:
@@ -60,6 +63,8 @@ def run(args: argparse.Namespace) -> None:
         args.out,
         RunSettings(args.words, args.contexts, args.max_tokens, args.dtype),
         layers=args.layers,
+        echo=args.echo,
+        template=args.template,
         device=args.device,
         command=args.command_line,
         show_progress=True,

@@ -42,6 +42,15 @@ def add_model_options(parser: argparse.ArgumentParser, default: str | None = Non
     add_hardware_options(parser)
 
 
+def add_prompt_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--echo",
+        action=argparse.BooleanOptionalAction,
+        help="give each text twice, and take the word from the second copy (default: for causal models)",
+    )
+    parser.add_argument("--template", help="how to mark the word for the model, such as '<t> {word} </t>'")
+
+
 def add_hardware_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--device", default="auto", help="auto, cpu, cuda, cuda:N or mps (default: ANCHORLENS_DEVICE, or auto)"

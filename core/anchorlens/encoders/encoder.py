@@ -18,6 +18,7 @@ from anchorlens.encoders.devices import (
 )
 from anchorlens.encoders.families.base import ContextualModel, LoadOptions, ModelInputs
 from anchorlens.encoders.loading import load_model
+from anchorlens.encoders.prompts import check_template, with_echo, with_template
 from anchorlens.encoders.spec import Embedding, EncoderSpec, Report, no_report
 from anchorlens.encoders.tokens import Spans, TokenRows
 from anchorlens.errors import AnchorlensError
@@ -27,6 +28,7 @@ from anchorlens.text.usage import Usage
 class Encoder:
     """A contextual model on a device, and a choice of layers.
 
+    `echo` and `template` are as in EncoderSpec. An echo of None is on for a causal model and off for any other.
     With `pretokenized`, texts are words that were split at white space already, and reach the model as they are.
     """
 
@@ -38,13 +40,20 @@ class Encoder:
         revision: str | None = None,
         device: str = "auto",
         dtype: str = "auto",
+        echo: bool | None = False,
+        template: str | None = None,
         pretokenized: bool = False,
         report: Report = no_report,
     ) -> None:
         self.device = choose_device(device)
-        loaded = load_model(model, revision, LoadOptions(choose_dtype(self.device, dtype), pretokenized, report))
+        if template is not None:
+            check_template(template)
+        options = LoadOptions(choose_dtype(self.device, dtype), pretokenized, report, template)
+        loaded = load_model(model, revision, options)
         self.model = loaded.model
-        self.spec = EncoderSpec(loaded.name, loaded.revision, checked_layers(self.model, layers))
+        if echo is None:
+            echo = self.model.is_causal
+        self.spec = EncoderSpec(loaded.name, loaded.revision, checked_layers(self.model, layers), echo, template)
         self.tokenizer = self.model.tokenizer
         self.dtype = self.model.dtype
         self.width = self.model.width
@@ -64,7 +73,16 @@ class Encoder:
         cls, spec: EncoderSpec, device: str = "auto", dtype: str = "auto", report: Report = no_report
     ) -> "Encoder":
         """The very encoder that a run or a bundle was made with."""
-        return cls(spec.model, spec.layers, revision=spec.revision, device=device, dtype=dtype, report=report)
+        return cls(
+            spec.model,
+            spec.layers,
+            revision=spec.revision,
+            device=device,
+            dtype=dtype,
+            echo=spec.echo,
+            template=spec.template,
+            report=report,
+        )
 
     def per_layer(self, layers: Sequence[int]) -> "Encoder":
         """The same model, giving these layers side by side in place of a mean. None may be above its highest."""
@@ -78,7 +96,7 @@ class Encoder:
         """Usages that share a text share one pass."""
         if not usages:
             return []
-        rows = self.tokenizer.rows(self._spans(usages))
+        rows = self.rows(self._spans(usages))
         if (rows.row_of_span < 0).any():
             word = usages[int(rows.row_of_span.argmin())].word
             raise AnchorlensError(f"The model's tokenizer makes no subword of {word!r}.")
@@ -96,6 +114,27 @@ class Encoder:
         for vector, ids, truncated in zip(vectors, subword_ids, rows.truncated.tolist(), strict=True):
             embeddings.append(Embedding(vector, self.tokenizer.subwords(rows, ids), truncated))
         return embeddings
+
+    def rows(self, spans: Spans) -> TokenRows:
+        """What the model is given for these spans."""
+        if self.spec.template:
+            spans = with_template(spans, self.spec.template)
+        if self.spec.echo:
+            spans = with_echo(spans)
+        return self.model.rows(spans)
+
+    def cost(self, texts: Sequence[str], span_counts: np.ndarray) -> np.ndarray:
+        """The most tokens that the model is given for texts with so many spans each."""
+        if self.spec.template:
+            texts = [f"{text} {self.spec.template}" for text in texts]
+        if self.spec.echo:
+            texts = [f"{text} {text}" for text in texts]
+        cost = self.tokenizer.cost(texts, span_counts)
+        if self.spec.template:
+            return np.minimum(cost, self.tokenizer.window) * span_counts
+        if self.model.is_causal and not self.spec.echo:  # a text's first word may get a row of its own
+            cost += 1 + self.tokenizer.lengths([text.partition(" ")[0] for text in texts])
+        return cost
 
     def run(self, rows: TokenRows) -> Iterator[tuple[Batch, torch.Tensor]]:
         """Yield each batch with its spans' fp32 vectors, on the device. Batches shrink if memory runs out."""

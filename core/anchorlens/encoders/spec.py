@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from anchorlens.errors import AnchorlensError
@@ -18,23 +19,28 @@ def no_report(stage: str, share: float) -> None:
     """For a caller that shows no progress."""
 
 
-@dataclass(frozen=True)
-class EncoderSpec:
-    """A model at one revision, and the layers that are averaged. Layer 0 is the input layer."""
+class EncoderSpec(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A model at one revision, the layers that are averaged, and how a usage is put to it. Layer 0 is the input.
+
+    With `echo` the text is given twice, and the word is taken from the second copy. A `template` such as
+    `<t> {word} </t>` marks the word.
+    """
 
     model: str
     revision: str | None
     layers: tuple[int, ...]
+    echo: bool = False
+    template: str | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return {"model": self.model, "revision": self.revision, "layers": list(self.layers)}
+        return msgspec.json.decode(msgspec.json.encode(self))
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "EncoderSpec":
-        return cls(stored["model"], stored["revision"], tuple(stored["layers"]))
+        return msgspec.convert(stored, cls)
 
     def with_layers(self, layers: Iterable[int]) -> "EncoderSpec":
-        return replace(self, layers=tuple(layers))
+        return msgspec.structs.replace(self, layers=tuple(layers))
 
     @property
     def layer_names(self) -> str:

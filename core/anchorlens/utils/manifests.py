@@ -27,8 +27,9 @@ class ManifestFormat(Generic[Record]):
     record_type: type[Record]
     indent: int | None = 2
 
-    def write(self, path: Path, record: Record) -> None:
-        content = {"format": f"anchorlens-{self.kind}", "version": self.version}
+    def write(self, path: Path, record: Record, version: int | None = None) -> None:
+        """Give an earlier `version` for a record that uses nothing newer, so that earlier releases open it too."""
+        content = {"format": f"anchorlens-{self.kind}", "version": version or self.version}
         content.update(msgspec.to_builtins(record))
         text = json.dumps(content, indent=self.indent, ensure_ascii=False)
         with atomic_file(path) as scratch:

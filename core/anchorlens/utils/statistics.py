@@ -74,7 +74,7 @@ def resampled_spearman(first: np.ndarray, second: np.ndarray, counts: np.ndarray
 
 
 def resampled_auc(scores: np.ndarray, positive: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """`auc` on every bootstrap sample, likewise. It follows from the positive rows' rank sum, as in the Mann-Whitney test."""
+    """`auc` on every bootstrap sample, likewise. It follows from the positive rows' rank sum (Mann-Whitney)."""
     positive_counts = counts * positive
     positives = positive_counts.sum(1)
     negatives = counts.sum(1) - positives

@@ -1,5 +1,6 @@
 """A transformers model's subword tokenizer."""
 
+import json
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
@@ -17,11 +18,17 @@ BLANKS = ("▁", "Ġ", "Ċ", "ĉ", "ĠĠ", "ĊĊ")
 class SubwordTokenizer(SpanTokenizer):
     """Works on a private copy: transformers changes its own tokenizer's settings at each call."""
 
-    def __init__(self, tokenizer: Any, window: int) -> None:
-        self._backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+    def __init__(self, tokenizer: Any, window: int, template: str | None = None) -> None:
+        settings = json.loads(tokenizer.backend_tokenizer.to_str())
+        markers = []
+        for token in settings["added_tokens"]:
+            if template and token["content"] in template:
+                token["special"] = False  # so that it is still found in a text
+                markers.append(token["content"])
+        self._backend = Tokenizer.from_str(json.dumps(settings))
         self._backend.no_padding()
         self._backend.no_truncation()
-        _treat_special_tokens_as_text(self._backend, tokenizer.all_special_tokens)
+        _treat_special_tokens_as_text(self._backend, [s for s in tokenizer.all_special_tokens if s not in markers])
         super().__init__(_special_tokens(self._backend, tokenizer), window)
 
     def tokenize(self, texts: Sequence[str]) -> TokenizedTexts:

@@ -1,20 +1,25 @@
 """Models that transformers loads."""
 
+import inspect
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 import transformers
 
+from anchorlens.encoders.causal import away_from_first_position, without_unseen_tokens
 from anchorlens.encoders.families.base import ContextualModel, LoadOptions, ModelInputs, at_positions
 from anchorlens.encoders.families.subwords import SubwordTokenizer
+from anchorlens.encoders.tokens import Spans, TokenRows
 from anchorlens.errors import ModelUnavailableError, first_sentence
 
 DEFAULT_WINDOW = 512
+MAX_WINDOW = 2048  # attention's memory grows with the square of the length, and a word needs no more context
 _LOADING = threading.Lock()  # two `from_pretrained` calls at once corrupt each other
 
 
@@ -50,19 +55,43 @@ class TransformerModel(ContextualModel):
     def __init__(self, folder: Path, options: LoadOptions) -> None:
         self.module, self.hub_tokenizer = _load(folder, options)
         config = self.module.config
-        self.tokenizer = SubwordTokenizer(self.hub_tokenizer, _window(self.module, self.hub_tokenizer))
+        self.is_causal = any(getattr(part, "is_causal", False) is True for part in self.module.modules())
+        window = _window(self.module, self.hub_tokenizer)
+        self.tokenizer = SubwordTokenizer(self.hub_tokenizer, window, options.template)
         self.dtype = options.dtype
         self.depth = config.num_hidden_layers
         self.width = config.hidden_size
         self._architecture = ARCHITECTURES.get(config.model_type, Architecture())
         self._top_layer = self.depth
-        self.is_causal = any(getattr(part, "is_causal", False) is True for part in self.module.modules())
         # Without a cache, GPT-2 reads its positions back from the device to look for packed sequences.
         config.use_cache = config.model_type == "gpt2"
 
     @staticmethod
     def weight_files(folder: Path) -> list[Path]:
         return [*folder.glob("*.safetensors"), *folder.glob("pytorch_model*.bin")]
+
+    def rows(self, spans: Spans) -> TokenRows:
+        rows = self.tokenizer.rows(spans)
+        if not self.is_causal:
+            return rows
+        if not self.tokenizer.special.prefix:
+            rows = away_from_first_position(rows, self._start_token())
+        return without_unseen_tokens(rows)
+
+    def input_embeddings(self, words: Sequence[str]) -> np.ndarray:
+        """The mean over a word's subwords, as they are inside a sentence."""
+        table = self.module.get_input_embeddings().weight.detach().cpu()
+        ends = np.array([len(word) + 1 for word in words])
+        rows = self.tokenizer.rows(
+            Spans([f" {word}" for word in words], np.arange(len(words)), np.ones_like(ends), ends)
+        )
+        ids = rows.ids[rows.subword_index]
+        known = ids != self.hub_tokenizer.unk_token_id
+        word_of_subword = rows.subword_span[known]
+        sums = np.zeros((len(words), table.shape[1]), np.float32)
+        np.add.at(sums, word_of_subword, table[ids[known]].float().numpy())
+        counts = np.bincount(word_of_subword, minlength=len(words))
+        return sums / np.maximum(counts, 1)[:, None].astype(np.float32)
 
     def default_layers(self) -> tuple[int, ...]:
         if self.module.config.model_type == "xlnet":  # as in the paper
@@ -98,6 +127,13 @@ class TransformerModel(ContextualModel):
                 wanted.append(at_positions(states[layer], inputs.positions))
         return wanted
 
+    def _start_token(self) -> int:
+        """What stood before each document in training."""
+        for token in (self.hub_tokenizer.bos_token_id, self.hub_tokenizer.eos_token_id):
+            if token is not None:
+                return token
+        return int(self.tokenizer.tokenize(["\n"]).ids[-1])
+
     def _run(self, inputs: ModelInputs) -> Sequence[torch.Tensor]:
         arguments = {"input_ids": inputs.ids}
         if inputs.types is not None:
@@ -117,22 +153,42 @@ def _load(folder: Path, options: LoadOptions) -> tuple[Any, Any]:
     """The model, and transformers' tokenizer. A model's own code is never run."""
     with _LOADING, quiet():
         try:
-            model, report = transformers.AutoModel.from_pretrained(
+            whole, report = transformers.AutoModel.from_pretrained(
                 folder, dtype=options.dtype, trust_remote_code=False, output_loading_info=True
             )
+            model = _text_encoder(whole)
             options.report("Loading the tokenizer", 1)
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         except Exception as error:  # transformers, safetensors and tokenizers share no base class
             raise ModelUnavailableError(first_sentence(error)) from error
-    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+    if missing := _lost_weights(whole, model, report["missing_keys"]):
         raise ModelUnavailableError(f"it lacks {len(missing)} weights, such as {missing[0]}")
     if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(tokenizer.all_special_tokens):
         raise ModelUnavailableError("it has no tokenizer that gives character offsets, such as a tokenizer.json")
     if model.config.model_type == "xlnet":  # transformers loads its attention weights in fp32, whatever is asked
         model = model.to(options.dtype)
-    if model.config.is_encoder_decoder:
-        model = model.get_encoder()
     return model.eval(), tokenizer
+
+
+def _text_encoder(model: Any) -> Any:
+    """The part that turns tokens into hidden states, with the sizes in its own configuration."""
+    if hasattr(model, "encoder") and hasattr(model, "decoder"):
+        model = model.encoder
+    for name in ("language_model", "text_model"):  # beside a vision model, as in Gemma 3 and CLIP
+        model = getattr(model, name, model)
+    if "input_ids" not in inspect.signature(model.forward).parameters:
+        raise ModelUnavailableError(f"it is not a model of text, but a {model.config.model_type}")
+    # OPT projects its last layer to another width. Without that, all layers are alike and can be averaged.
+    if getattr(getattr(model, "decoder", None), "project_out", None) is not None:
+        model.decoder.project_out = None
+    return model
+
+
+def _lost_weights(whole: Any, part: Any, missing: Iterable[str]) -> list[str]:
+    """The missing weights that matter. A checkpoint may leave out a pooler, or the decoder of a T5."""
+    used = {id(parameter) for parameter in part.parameters()}
+    names = {name for name, parameter in whole.named_parameters() if id(parameter) in used}
+    return sorted(name for name in missing if name in names and "pooler" not in name)
 
 
 def _window(model: Any, tokenizer: Any) -> int:
@@ -142,7 +198,7 @@ def _window(model: Any, tokenizer: Any) -> int:
     if padding_id is not None:  # RoBERTa and its kin number positions from just past the padding id
         positions -= padding_id + 1
     limits = [limit for limit in (positions, tokenizer.model_max_length) if 0 < limit < 1e6]
-    return int(min(limits, default=DEFAULT_WINDOW))
+    return min(int(min(limits, default=DEFAULT_WINDOW)), MAX_WINDOW)
 
 
 @contextmanager
