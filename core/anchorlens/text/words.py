@@ -70,15 +70,16 @@ def can_be_anchor(word: str) -> bool:
 
 def sentences_of(paragraph: str, language: Language = ENGLISH) -> Iterator[str]:
     """The sentences of one line of text. An overlong one comes in pieces."""
-    unfinished = ""
+    pieces: list[str] = []
     for start in range(0, len(paragraph), WINDOW_CHARACTERS):
-        window = unfinished + paragraph[start : start + WINDOW_CHARACTERS]
-        pieces = []
-        for sentence in sentencex.segment(language.sentence_code, window):
-            pieces += _cut(sentence)
         unfinished = pieces.pop() if pieces else ""
-        yield from _stripped(pieces)
-    yield from _stripped([unfinished])
+        window = unfinished + paragraph[start : start + WINDOW_CHARACTERS]
+        for sentence in sentencex.segment(language.sentence_code, window):
+            if len(sentence) > MAX_SENTENCE_CHARACTERS:
+                pieces += _cut(sentence)
+            else:
+                pieces.append(sentence)
+    return _stripped(pieces)
 
 
 def pieces_of(sentence: str) -> Iterator[str]:
