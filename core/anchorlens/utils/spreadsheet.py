@@ -8,12 +8,14 @@ from collections.abc import Iterable, Sequence
 from numbers import Real
 
 _FORMULA = re.compile(r"'*(\s*[=+@-]|[\t\r])")
+# Python's float() reads 1_000, which is no number in a spreadsheet.
+_NUMBER_SIGNS = str.maketrans({",": ".", "．": ".", "−": "-", "－": "-", "_": "?"})
 
 
 def as_number(cell: str) -> float | None:
     """A finite number, with a decimal point or comma."""
     try:
-        number = float(cell.strip().replace(",", ".").replace("−", "-").replace("_", "?"))
+        number = float(cell.translate(_NUMBER_SIGNS))
     except ValueError:
         return None
     return number if math.isfinite(number) else None

@@ -13,6 +13,7 @@ from anchorlens.datasets.pairfiles.reading import read_files
         ("label,split", "1,dev -1,test", [True, None]),
         ("label,split", "1,dev -1,dev -1,test", [True, False, False]),
         ("rating", "-1 0 1", [-1.0, 0.0, 1.0]),
+        ("rating", "２．５ －３ 4", [2.5, -3.0, 4.0]),
         ("judgment", "0 3", [0.0, 3.0]),
         ("judgment,identifier1", "0,a 3,b", [None, 3.0]),
         ("judgment,identifier1", "1,a 1,b", [1.0, 1.0]),
