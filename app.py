@@ -9,6 +9,7 @@ import streamlit as st
 
 from anchorlens.utils.paths import assets_folder
 
+BUNDLE_PAGES = ("Map", "Flips", "Method", "Usages")  # these cannot show a model that has no bundle
 _IMPORTING = threading.Lock()
 
 
@@ -21,7 +22,7 @@ def page_modules() -> tuple[ModuleType, ...]:
 
 def main() -> None:
     modules = page_modules()
-    from pages.shared import sidebar, text, visitor
+    from pages.shared import new_model, sidebar, text, visitor
 
     icon = str(assets_folder() / "icon.svg")
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=260)
@@ -36,6 +37,8 @@ def main() -> None:
     visitor.remember_key()
     if opened or page.title == "Build":  # which may be the way to mend a damaged bundle
         with text.problems_shown():
+            if new_model.typed_name() and page.title in BUNDLE_PAGES:
+                new_model.offer_build()
             page.run()
     if opened:
         sidebar.show_model()

@@ -1,5 +1,6 @@
 """Compare: the cosine of usages before and after the transform."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import streamlit as st
@@ -8,13 +9,18 @@ from streamlit.navigation.page import StreamlitPage
 from anchorlens.analysis.comparison import PairwiseCosines
 from anchorlens.analysis.examples import examples
 from anchorlens.analysis.neighbours import Neighbourhood
+from anchorlens.analysis.raw_model import raw_cosines
 from anchorlens.analysis.wording import MEANINGS, REFERENCES, margin_text, verdict
+from anchorlens.encoders.spec import Embedding
 from anchorlens.figures.compare import cosine_range, guides_figure, histogram_figure, matrix_figure
 from anchorlens.figures.escape import for_markdown
-from pages.shared import charts, loaders, model, sentences, sidebar, text
+from anchorlens.text.languages import ENGLISH
+from anchorlens.text.usage import Usage
+from pages.shared import charts, loaders, model, new_model, sentences, sidebar, text
 
 METRIC_TITLES = {"raw": "Raw cosine", "before": "Cosine before", "after": "Cosine after"}
 MAX_SUBWORDS = 24
+UNRELATED_HELP = "The mean raw cosine between eight unrelated English words. Judge the pair against it."
 
 
 def route() -> StreamlitPage:
@@ -28,11 +34,16 @@ def page() -> None:
     )
     system = sidebar.current_system()
     typed, example = sentences.ask(examples(loaders.dataset_if_present("wic")))
-    usages = sentences.choose_usages(typed)
+    if new_model.typed_name():
+        _show_raw_only(sentences.choose_usages(typed, language=None))
+        return
+    if example and system.language != ENGLISH:
+        st.caption(f"The examples are English, and this bundle is for {system.language.name}. Type your own above.")
+    usages = sentences.choose_usages(typed, system.language)
     if not model.can_encode(system, usages):
         return
     pairwise = PairwiseCosines(system, usages)
-    _warn_of_cuts(pairwise)
+    _warn_of_cuts(pairwise.embeddings)
     if example:
         st.info(for_markdown(example.notice(pairwise)), icon=":material/lightbulb:")
     if len(usages) > 2:
@@ -48,8 +59,23 @@ def page() -> None:
         _show_guides(pairwise, first, second)
 
 
-def _warn_of_cuts(pairwise: PairwiseCosines) -> None:
-    for number, embedding in enumerate(pairwise.embeddings, 1):
+def _show_raw_only(usages: list[Usage]) -> None:
+    service = new_model.ready_service()
+    if service is None:
+        return
+    cosines = raw_cosines(service, usages)
+    _warn_of_cuts(cosines.embeddings)
+    first, second = _choose_pair(len(usages))
+    left, right = st.columns(2)
+    left.metric(METRIC_TITLES["raw"], f"{cosines.matrix[first, second]:.3f}", help=MEANINGS["raw"], border=True)
+    right.metric("Unrelated words", f"{cosines.unrelated:.3f}", help=UNRELATED_HELP, border=True)
+    for usage, embedding in zip(usages, cosines.embeddings, strict=True):
+        subwords = text.chip_row("Subwords", embedding.subwords[:MAX_SUBWORDS])
+        st.container(border=True).html(text.usage_html(usage) + subwords)
+
+
+def _warn_of_cuts(embeddings: Sequence[Embedding]) -> None:
+    for number, embedding in enumerate(embeddings, 1):
         if embedding.truncated:
             st.warning(
                 f"Sentence {number} is longer than the model's window, so it was cut around the word.",

@@ -13,7 +13,7 @@ from anchorlens.lessons import elmo, layers
 from anchorlens.results import probes as probe_results
 from anchorlens.results.shipped import shipped_probes
 from anchorlens.utils.vectors import paired_cosines
-from pages.shared import charts, model, sentences, sidebar
+from pages.shared import charts, model, new_model, sentences, sidebar
 from pages.shared.tables import show_table
 from pages.shared.view import View
 
@@ -40,14 +40,17 @@ def page() -> None:
 
 
 def _pair_tab(view: View) -> None:
+    if new_model.typed_name():
+        _raw_pair_tab(view)
+        return
     system = sidebar.current_system()
     spec = system.bundle.encoder
-    usages = sentences.choose_usages(_sentence_boxes(view))
+    usages = sentences.choose_usages(_sentence_boxes(view), system.language)
     vectors = layers.stored_layers(spec, usages)
     if vectors is None:
         if not model.is_ready(system):
             return
-        vectors = layers.encode_layers(spec, usages)
+        vectors = layers.encode_layers(system.model, usages)
     if vectors.truncated:
         st.warning(CUT_NOTICE, icon=":material/content_cut:")
 
@@ -61,6 +64,19 @@ def _pair_tab(view: View) -> None:
         _show_mixed_cosines(system, vectors, weights, gamma)
     charts.show(figures.cosines_figure(vectors, weights), "layers", "The cosine at each layer", left)
     left.markdown(layers.describe_cosines(vectors))
+
+
+def _raw_pair_tab(view: View) -> None:
+    usages = sentences.choose_usages(_sentence_boxes(view), language=None)
+    service = new_model.ready_service()
+    if service is None:
+        return
+    vectors = layers.encode_layers(service, usages)
+    if vectors.truncated:
+        st.warning(CUT_NOTICE, icon=":material/content_cut:")
+    weights = layers.fitted_weights(service.encoder().spec)
+    charts.show(figures.cosines_figure(vectors, weights), "layers", "The cosine at each layer")
+    st.markdown(layers.describe_cosines(vectors))
 
 
 def _sentence_boxes(view: View) -> list[str]:

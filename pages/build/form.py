@@ -1,16 +1,21 @@
 """Asking what to build."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from anchorlens.building import process, sources
 from anchorlens.building.estimate import MODELS, estimate
+from anchorlens.building.guides import default_guides
 from anchorlens.building.job import BuildJob, Extraction
+from anchorlens.building.sizes import SIZES
+from anchorlens.text.languages import ENGLISH, get_language
 
 NEW = "Read a corpus"
 KEPT = "Use a kept anchor run"
 GUIDES_HELP = (
-    "The vectors that anchors are pulled towards. The shipped ones cover 10,000 common words. Or type the path of a "
-    "word2vec, GloVe or fastText file, or a gensim-data name such as glove-wiki-gigaword-300."
+    "The vectors that anchors are pulled towards. The shipped ones cover 10,000 common English words. Or type the "
+    "path of a word2vec, GloVe or fastText file, or a gensim-data name such as glove-wiki-gigaword-300."
 )
 
 
@@ -28,12 +33,16 @@ def ask_guides(label: str, key: str, default: list[str]) -> list[str]:
     )
 
 
+_corpus_preview = st.cache_data(max_entries=8, ttl="1m", show_spinner=False)(sources.corpus_preview)
+
+
 def show() -> None:
     how = st.segmented_control(
         "Anchors", (NEW, KEPT), default=NEW, required=True, help="A kept run needs no new pass over a corpus."
     )
     typed = _ask_extraction() if how == NEW else _ask_run()
-    guides = ask_guides("Guides", "build_guides", list(sources.GUIDES)[:1])
+    language = get_language(typed.language) if isinstance(typed, Extraction) else ENGLISH
+    guides = ask_guides("Guides", f"build_guides {language == ENGLISH}", list(default_guides(language).values()))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", sources.unused_name())
         maps = st.checkbox("Draw maps", True, help="The Map page needs them.")
@@ -43,7 +52,9 @@ def show() -> None:
     if isinstance(typed, Extraction):
         model = sources.model_source(typed.model)
         corpus = sources.corpus_source(typed.corpus)
-        anchors: Extraction | str = Extraction(model, corpus, typed.words, typed.max_tokens)
+        anchors: Extraction | str = replace(typed, model=model, corpus=corpus)
+        with st.expander("How the corpus is read"):
+            st.text("\n".join(_corpus_preview(corpus, typed.language)))
     else:
         anchors = sources.run_source(typed)
     benchmarks = ("wic",) if wic else ()
@@ -66,12 +77,14 @@ def _ask_extraction() -> Extraction | None:
         accept_new_options=True,
         help="Or type a file, folder or glob on this machine: text, JSON Lines or Wikipedia, compressed or not.",
     )
-    left, right = st.columns(2)
-    words = left.number_input("Words", 100, 1_000_000, 8_000, 1_000, help="The most frequent words get anchors.")
+    quick = SIZES["quick"]
+    first, left, right = st.columns(3)
+    language = first.text_input("Language", "en", help="The corpus's language, as a code such as fr or zh, or en,zh.")
+    words = left.number_input("Words", 100, 1_000_000, quick.words, 1_000, help="The most frequent words get anchors.")
     tokens = right.number_input(
-        "Tokens to read", 1_000, 10**9, 60_000, 10_000, help="More tokens give each word more usages, and take longer."
+        "Tokens", 1_000, 10**9, quick.tokens, 10_000, help="More give each word more usages, and take longer."
     )
-    return Extraction(model, corpus, words, tokens) if model and corpus else None
+    return Extraction(model, corpus, words, tokens, language) if model and corpus else None
 
 
 def _ask_run() -> str | None:
@@ -82,5 +95,5 @@ def _ask_run() -> str | None:
         format_func=lambda folder: runs.get(folder, folder),
         accept_new_options=True,
         placeholder="Type a run's folder",
-        help="Each build keeps its run. The folder that `anchorlens anchors` wrote works too.",
+        help="Each build keeps its run, and a shipped bundle its commonest anchors. The folder that `anchorlens anchors` wrote works too.",
     )

@@ -7,8 +7,9 @@ from anchorlens.analysis.pair_preview import PREVIEWED, how_it_was_read, pair_ca
 from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.scores import StoredScores
 from anchorlens.datasets.pairfiles.grid import Grid
-from anchorlens.datasets.pairfiles.reading import ColumnsError, Files, Problem
+from anchorlens.datasets.pairfiles.reading import ColumnsError, Files
 from anchorlens.datasets.pairfiles.roles import Roles
+from anchorlens.datasets.pairfiles.rows import Problem
 from anchorlens.errors import AnchorlensError
 from anchorlens.figures.escape import for_html, for_markdown
 from anchorlens.workspace import scoring as jobs

@@ -13,7 +13,7 @@ from anchorlens.benchmarks.table import PAIR_DATASETS
 from anchorlens.bundle.manifest import MANIFEST
 from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.scores import StoredScores
-from anchorlens.datasets.pairfiles.reading import PairFile
+from anchorlens.datasets.pairfiles.rows import PairFile
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError
 from anchorlens.lessons.analogies import SharedVocabulary

@@ -58,6 +58,13 @@ def is_ready(system: System, button_key: str | None = None) -> bool:
             f"Load {for_markdown(model.spec.model)}", key=button_key, on_click=model.start, icon=":material/download:"
         )
         return False
+    return has_loaded(model)
+
+
+def has_loaded(model: ModelService) -> bool:
+    """Start a model if need be, and say why where it is not ready."""
+    if model.ready:
+        return True
     model.start()
     if model.failure:
         st.warning(

@@ -6,6 +6,7 @@ import streamlit as st
 
 from anchorlens.analysis.examples import Example
 from anchorlens.figures.escape import for_markdown
+from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.targets import read_sentences, shared_words
 from anchorlens.text.usage import Usage
 from pages.shared import text
@@ -103,14 +104,20 @@ def _show_box(index: int, removable: bool) -> None:
         )
 
 
-def choose_usages(typed: list[str]) -> list[Usage]:
-    """One usage for each sentence, asking where there is a choice. Added boxes that are still empty are left out."""
+def choose_usages(typed: list[str], language: Language | None) -> list[Usage]:
+    """One usage for each sentence, asking where there is a choice. Added boxes that are still empty are left out.
+
+    With no language, words are found as in English, and a text in any script is welcome.
+    """
     while len(typed) > 2 and not typed[-1].strip():
         typed = typed[:-1]
     for number, sentence in enumerate(typed, 1):
         text.check_length(sentence, f"Sentence {number}")
+    if language and (mismatch := language.mismatch(" ".join(typed))):
+        advice = f"This bundle was built for {language.name}, so its cosines may mean little here."
+        st.warning(for_markdown(f"{mismatch} {advice}"), icon=":material/translate:")
     sentences = read_sentences(typed)
-    candidates = shared_words(sentences)[:MAX_CHOICES]
+    candidates = shared_words(sentences, language or ENGLISH)[:MAX_CHOICES]
     chosen = _choose("Which shared word?", [for_markdown(candidate.word) for candidate in candidates])
 
     usages = []

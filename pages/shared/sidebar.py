@@ -12,7 +12,7 @@ from anchorlens.bundle.scores import ALPHAS
 from anchorlens.errors import AnchorlensError
 from anchorlens.figures.escape import for_markdown
 from anchorlens.recipes import RECIPES
-from pages.shared import loaders, model, visitor
+from pages.shared import loaders, model, new_model, visitor
 
 HEAD_START_SECONDS = 4  # for the browser to draw the first page, before importing torch takes a core
 HELP = {
@@ -33,6 +33,7 @@ def show() -> None:
         raise AnchorlensError("There is no bundle to show. Reinstall Anchorlens, or pass --bundle FOLDER.")
     with st.sidebar:
         folder = _choose_bundle(folders)
+        new_model.ask()
     bundle = loaders.bundle(folder)
     with st.sidebar:
         guide = _choose_guide(bundle)
@@ -47,7 +48,8 @@ def show() -> None:
 
 
 def _choose_bundle(folders: Mapping[str, Path]) -> Path:
-    if requested := st.session_state.pop("next_bundle", None):  # by the Build page
+    if requested := st.session_state.pop("next_bundle", None):  # by a finished build
+        st.session_state[new_model.KEY] = ""
         st.session_state.bundle = next(name for name, folder in folders.items() if folder == requested.resolve())
     name = st.selectbox("Bundle", folders, key="bundle", help=HELP["bundle"], bind="query-params")
     return folders[name]

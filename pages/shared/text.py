@@ -16,6 +16,8 @@ SHOWN_CONTEXT = 160
 
 _STYLES = f"""<style>
 @media (min-width: 740px) {{ .stMainBlockContainer {{ padding-inline: 2.5rem; max-width: 100rem; }} }}
+input[type=text], input[type=search], textarea {{ unicode-bidi: plaintext; }}
+.al-chip {{ unicode-bidi: isolate; }}
 .al-usage {{ margin: 0 0 .2rem; overflow-wrap: anywhere; white-space: pre-wrap; }}
 .al-usage mark {{ background: rgba(115,119,234,.25); color: inherit; font-weight: 600;
     padding: 0 .2em; border-radius: .25em; }}

@@ -1,14 +1,14 @@
 import msgspec
 import pytest
 
-from anchorlens.cli.speed.arithmetic import flops_a_token
 from anchorlens.cli.speed.report import SpeedReport, as_table
+from anchorlens.encoders.families.base import operations_a_token
 from support import run_json
 from support.models import LAYERS, WIDTH, Plain
 
 
 def test_arithmetic_is_counted_as_by_hand(tiny_model):
-    assert flops_a_token(Plain(tiny_model()).model) == 2 * LAYERS * (4 * WIDTH * WIDTH + 2 * WIDTH * 32)
+    assert operations_a_token(Plain(tiny_model()).model) == 2 * LAYERS * (4 * WIDTH * WIDTH + 2 * WIDTH * 32)
 
 
 def test_every_method_does_the_same_work(tiny_model, corpus_file, capsys):

@@ -3,11 +3,14 @@ import gzip
 import json
 import lzma
 import pickle
+import ssl
 import struct
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
+import certifi
 import msgpack
 import numpy as np
 import pandas as pd
@@ -18,6 +21,7 @@ from gensim.models.fasttext import save_facebook_model
 
 import anchorlens
 from anchorlens.anchors.run import read_run
+from anchorlens.guides import reading
 from anchorlens.guides.spacy_table import string_key
 from anchorlens.guides.table import WordTable
 
@@ -184,3 +188,20 @@ def test_an_address_is_never_opened(file_server, tmp_path):
 def test_shared_words_keep_case_and_skip_zero_rows():
     places, vectors = WordTable.of(["a", "B", "c"], np.array([[1.0], [2.0], [0.0]])).shared_with(["c", "b", "B", "a"])
     assert (places.tolist(), vectors.tolist()) == ([2, 3], [[2], [1]])
+
+
+def test_on_a_mac_gensim_data_is_fetched_with_certifis_certificates(tmp_path, monkeypatch):
+    (tmp_path / "fetched").write_bytes(saved(tmp_path))
+    seen = []
+
+    def load(*_, **__):
+        seen.append(ssl.get_default_verify_paths().cafile)
+        return str(tmp_path / "fetched")
+
+    monkeypatch.setenv("SSL_CERT_FILE", "")  # so that it is put back afterwards
+    monkeypatch.delenv("SSL_CERT_FILE")
+    monkeypatch.setattr(reading, "sys", SimpleNamespace(platform="darwin", stderr=sys.stderr))
+    monkeypatch.setattr(downloader, "BASE_DIR", str(tmp_path))
+    monkeypatch.setattr(downloader, "load", load)
+    anchorlens.read_guide("glove-wiki-gigaword-300")
+    assert seen == [certifi.where()]

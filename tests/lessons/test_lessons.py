@@ -10,6 +10,7 @@ from anchorlens import AnchorlensError
 from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.starter import starter_usages
+from anchorlens.encoders.service import model_service
 from anchorlens.lessons import layers
 from anchorlens.lessons.analogies import SharedVocabulary, answer_summary
 from anchorlens.lessons.spread import KINDS, SINGLE_SENSE, Spread, spread_findings, spreads
@@ -92,7 +93,7 @@ def test_pasted_lines_and_a_corpus_give_usages(tmp_path):
 def test_the_stored_layers_are_the_models_and_their_fitted_mix_is_the_bundles_vector(system, roberta):
     spec, pair = system.bundle.encoder, tuple(layers.example_pair())
     stored, fitted = layers.stored_layers(spec, pair), layers.fitted_weights(spec)
-    np.testing.assert_allclose(stored.cosines, layers.encode_layers(spec, pair).cosines, atol=1e-4)
+    np.testing.assert_allclose(stored.cosines, layers.encode_layers(model_service(spec), pair).cosines, atol=1e-4)
     expected = anchorlens.load().compare(*(usage.marked for usage in pair)).after
     assert paired_cosines(*system.into("after", stored.mixed(fitted, 1))) == pytest.approx(expected, abs=2e-3)
     assert [layers.is_fitted(spec, *mix) for mix in ((fitted / 2, 1), (fitted, 2), (fitted + 1, 1))] == [

@@ -12,7 +12,7 @@ from anchorlens.analysis.wording import CUT_NOTICE
 from anchorlens.benchmarks.scoring import best_threshold, encode_in_chunks, pair_vectors
 from anchorlens.bundle.scores import SPACES
 from anchorlens.datasets.pairfiles.grid import printable
-from anchorlens.datasets.pairfiles.reading import PairFile, Problem
+from anchorlens.datasets.pairfiles.rows import PairFile, Problem
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.utils.spreadsheet import as_number
 from anchorlens.utils.vectors import paired_cosines

@@ -5,8 +5,8 @@ import numpy as np
 from anchorlens.analysis.flip_wording import label_text
 from anchorlens.datasets.pairfiles.columns import quoted_names
 from anchorlens.datasets.pairfiles.grid import printable
-from anchorlens.datasets.pairfiles.reading import PairFile
 from anchorlens.datasets.pairfiles.roles import unused_columns
+from anchorlens.datasets.pairfiles.rows import PairFile
 from anchorlens.datasets.pairs import Pair, PairSet
 from anchorlens.text.usage import Usage
 

@@ -1,9 +1,11 @@
 """A whole run in its folder: plan, encode, and resume after a stop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+
+import numpy as np
 
 from anchorlens.anchors.checkpoint import RunningSums
 from anchorlens.anchors.distributed import ProcessGroup, join_process_group
@@ -12,7 +14,9 @@ from anchorlens.anchors.plan import Budget, Plan, make_plan
 from anchorlens.anchors.run import (
     CHECKPOINT,
     PLAN,
+    AnchorRun,
     CorpusInfo,
+    CorpusLocation,
     Hardware,
     RunManifest,
     RunSettings,
@@ -25,9 +29,10 @@ from anchorlens.encoders.encoder import Encoder
 from anchorlens.encoders.spec import Report, no_report
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.corpus import Corpus
-from anchorlens.text.languages import get_language
 from anchorlens.utils.files import locked
 from anchorlens.utils.outputs import check_outside_stored_folders, visible_entries
+
+CheckWords = Callable[[Sequence[str]], None]
 
 
 def extract(
@@ -47,12 +52,12 @@ def extract(
     """Make or finish the run in `out`. Returns its totals, or None in any process but the main one."""
     with join_process_group(device) as group, ExitStack() as held:
         group.run_on_main(lambda: _claim(out, held))
-        if echo is None and is_run(out):
-            echo = read_run_manifest(out).encoder.echo
+        if echo is None:
+            echo = stored_echo(out)
         encoder = Encoder(
             model, layers, device=str(group.device), dtype=settings.dtype, echo=echo, template=template, report=report
         )
-        tokens_resumed = _plan_and_encode(corpus, encoder, out, settings, command, group, show_progress)
+        tokens_resumed = _Extraction(corpus, encoder, out, settings, command, group, show_progress).run()
         if not group.is_main:
             return None
         totals = read_run_manifest(out).totals
@@ -65,27 +70,82 @@ def extract(
         }
 
 
-def extract_with(encoder: Encoder, corpus: Corpus, out: Path, settings: RunSettings, command: str) -> None:
-    """As `extract`, in one process that has its encoder loaded already."""
+def extract_with(
+    encoder: Encoder, corpus: Corpus, out: Path, settings: RunSettings, command: str, check_words: CheckWords
+) -> None:
+    """As `extract`, in one process that has its encoder loaded. `check_words` may refuse the planned anchors' words."""
     with ExitStack() as held:
         _claim(out, held)
-        _plan_and_encode(corpus, encoder, out, settings, command, ProcessGroup(encoder.device), show_progress=True)
+        _Extraction(corpus, encoder, out, settings, command, ProcessGroup(encoder.device), True, check_words).run()
 
 
-def _plan_and_encode(
-    corpus: Corpus,
-    encoder: Encoder,
-    out: Path,
-    settings: RunSettings,
-    command: str,
-    group: ProcessGroup,
-    show_progress: bool,
-) -> int:
-    """Returns the tokens that were done already."""
-    manifest = group.run_on_main(lambda: _begin(out, corpus, encoder, settings, command, show_progress))
-    if manifest.totals:
-        return manifest.totals.tokens
-    return _encode(out, manifest, encoder, group, show_progress)
+def stored_echo(out: Path) -> bool | None:
+    """A run that was begun keeps its own choice, whatever the default is."""
+    return read_run_manifest(out).encoder.echo if is_run(out) else None
+
+
+@dataclass(frozen=True)
+class _Extraction:
+    corpus: Corpus
+    encoder: Encoder
+    out: Path
+    settings: RunSettings
+    command: str
+    group: ProcessGroup
+    show_progress: bool
+    check_words: CheckWords | None = None
+
+    def run(self) -> int:
+        """Returns the tokens that were done already."""
+        manifest = self.group.run_on_main(self._begin)
+        if manifest.totals:
+            return manifest.totals.tokens
+        if not is_run(self.out):
+            raise AnchorlensError(f"Process {self.group.rank} cannot see {self.out}. All machines must share it.")
+        checkpoint = self.out / CHECKPOINT
+        plan = Plan.load(self.out / PLAN, self.corpus.language)
+        sums = RunningSums.empty(plan, self.encoder.width, self.group.device)
+        if self.group.run_on_main(checkpoint.exists):
+            sums.restore(checkpoint, self.group)
+        tokens_resumed = sums.tokens
+        encode_plan(plan, self.encoder, sums, self.group, lambda: sums.save(checkpoint), self.show_progress)
+        self.group.run_on_main(lambda: self._save(sums.finish(plan, manifest)))
+        return tokens_resumed
+
+    def _begin(self) -> RunManifest:
+        """The run's manifest. A new run is planned first."""
+        manifest = RunManifest(
+            encoder=self.encoder.spec,
+            corpus=CorpusInfo(self.corpus.digest(), len(self.corpus.files), self.corpus.size),
+            settings=self.settings,
+            computed=Hardware(self.encoder.device.type, dtype_name(self.encoder.dtype)),
+            command=self.command,
+            language=self.corpus.language.code,
+        )
+        if is_run(self.out):
+            stored = read_run_manifest(self.out)
+            _check_same_run(self.out, stored, manifest)
+            if stored.totals or (self.out / PLAN).exists():
+                return stored
+            (self.out / CHECKPOINT).unlink(missing_ok=True)  # it counts the usages of a plan that is lost
+        plan = self._plan()
+        write_run_manifest(self.out, manifest)
+        plan.save(self.out / PLAN)
+        return manifest
+
+    def _plan(self) -> Plan:
+        settings = self.settings
+        budget = Budget(settings.max_tokens, self.encoder.cost) if settings.max_tokens else None
+        plan = make_plan(self.corpus, settings.words, settings.contexts, budget, self.out, self.show_progress)
+        if self.check_words:
+            self.check_words([plan.vocabulary.words[row] for row in np.unique(plan.word)])
+        return plan
+
+    def _save(self, run: AnchorRun) -> None:
+        files = [str(path.resolve()) for path in self.corpus.files]
+        replace(run, corpus=CorpusLocation(files, self.corpus.format, self.corpus.text_column)).save(self.out)
+        (self.out / CHECKPOINT).unlink(missing_ok=True)
+        (self.out / PLAN).unlink()
 
 
 def _claim(out: Path, held: ExitStack) -> None:
@@ -96,31 +156,6 @@ def _claim(out: Path, held: ExitStack) -> None:
     elif visible_entries(out):
         raise AnchorlensError(f"{out} exists and is not an anchor run. Choose a new or empty folder.")
     held.enter_context(locked(out))
-
-
-def _begin(
-    out: Path, corpus: Corpus, encoder: Encoder, settings: RunSettings, command: str, show_progress: bool
-) -> RunManifest:
-    """The manifest of the run in `out`, which is planned first if it is new."""
-    manifest = RunManifest(
-        encoder=encoder.spec,
-        corpus=CorpusInfo(corpus.digest(), len(corpus.files), corpus.size),
-        settings=settings,
-        computed=Hardware(encoder.device.type, dtype_name(encoder.dtype)),
-        command=command,
-        language=corpus.language.code,
-    )
-    if is_run(out):
-        stored = read_run_manifest(out)
-        _check_same_run(out, stored, manifest)
-        if stored.totals or (out / PLAN).exists():
-            return stored
-        (out / CHECKPOINT).unlink(missing_ok=True)  # it counts the usages of a plan that is lost
-    budget = Budget(settings.max_tokens, encoder.cost) if settings.max_tokens else None
-    plan = make_plan(corpus, settings.words, settings.contexts, budget, out, show_progress)
-    write_run_manifest(out, manifest)
-    plan.save(out / PLAN)
-    return manifest
 
 
 def _check_same_run(out: Path, stored: RunManifest, wanted: RunManifest) -> None:
@@ -139,23 +174,3 @@ def _check_same_run(out: Path, stored: RunManifest, wanted: RunManifest) -> None
             f"{out} holds a different run: {'; '.join(changes)}. "
             "Give the same corpus and settings to resume it, or choose another folder."
         )
-
-
-def _encode(out: Path, manifest: RunManifest, encoder: Encoder, group: ProcessGroup, show_progress: bool) -> int:
-    """Encode what is left of the plan, and save the anchors. Returns the tokens that were done already."""
-    if not is_run(out):
-        raise AnchorlensError(f"Process {group.rank} cannot see {out}. All machines must share that folder.")
-    plan = Plan.load(out / PLAN, get_language(manifest.language))
-    sums = RunningSums.empty(plan, encoder.width, group.device)
-    if group.run_on_main((out / CHECKPOINT).exists):
-        sums.restore(out / CHECKPOINT, group)
-    tokens_resumed = sums.tokens
-    encode_plan(plan, encoder, sums, group, lambda: sums.save(out / CHECKPOINT), show_progress)
-
-    def finish() -> None:
-        sums.finish(plan, manifest).save(out)
-        (out / CHECKPOINT).unlink(missing_ok=True)
-        (out / PLAN).unlink()
-
-    group.run_on_main(finish)
-    return tokens_resumed

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from msgspec import Struct
 
@@ -68,6 +69,14 @@ class RunManifest(Struct, frozen=True, omit_defaults=True):
 RUN_FORMAT = ManifestFormat("run", 2, RunManifest)
 
 
+class CorpusLocation(Struct, frozen=True):
+    """Where a run's corpus was, and how it was read. It stays with the run, and never goes into a bundle."""
+
+    files: list[str]
+    format: str | None
+    text_column: str | None
+
+
 @dataclass(frozen=True, eq=False)
 class AnchorRun:
     """Anchors, most frequent word first.
@@ -83,6 +92,7 @@ class AnchorRun:
     usage_mean: np.ndarray
     usage_sd: np.ndarray
     manifest: RunManifest
+    corpus: CorpusLocation | None = None
 
     @property
     def encoder(self) -> EncoderSpec:
@@ -101,7 +111,7 @@ class AnchorRun:
             "usage_mean": self.usage_mean,
             "usage_sd": self.usage_sd,
         }
-        write_arrays(folder / ANCHORS, arrays, {"words": self.words})
+        write_arrays(folder / ANCHORS, arrays, {"words": self.words, "corpus": msgspec.to_builtins(self.corpus)})
         write_run_manifest(folder, self.manifest)
 
 
@@ -125,8 +135,9 @@ def read_run(folder: Path) -> AnchorRun:
         )
     arrays, notes = read_arrays(folder / ANCHORS)
     try:
-        return AnchorRun(words=notes["words"], manifest=manifest, **arrays)
-    except (KeyError, TypeError) as error:
+        corpus = msgspec.convert(notes.get("corpus"), CorpusLocation | None)
+        return AnchorRun(words=notes["words"], manifest=manifest, corpus=corpus, **arrays)
+    except (KeyError, TypeError, AttributeError, msgspec.ValidationError) as error:
         raise AnchorlensError(f"{folder / ANCHORS} does not hold a run's anchors. Copy it again.") from error
 
 

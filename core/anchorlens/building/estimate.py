@@ -13,9 +13,11 @@ import numpy as np
 from anchorlens.anchors.run import read_run_manifest
 from anchorlens.building.fitting import DEFAULT_KEEP
 from anchorlens.building.job import BuildJob, Extraction
+from anchorlens.bundle.manifest import is_bundle
+from anchorlens.bundle.reading import Bundle
 from anchorlens.datasets.corpora import WIKIPEDIA, corpus_sources
 from anchorlens.recipes import RECIPES
-from anchorlens.text.corpus import find_corpus
+from anchorlens.text.corpus import Corpus, find_corpus
 
 
 class ModelShape(NamedTuple):
@@ -28,6 +30,9 @@ MODELS = {
     "FacebookAI/roberta-large": ModelShape(24, 1024),
     "google-bert/bert-base-cased": ModelShape(12, 768),
     "google-bert/bert-large-cased": ModelShape(24, 1024),
+    "answerdotai/ModernBERT-base": ModelShape(22, 768),
+    "FacebookAI/xlm-roberta-base": ModelShape(12, 768),
+    "HuggingFaceTB/SmolLM2-135M": ModelShape(30, 576),
     "distilbert/distilbert-base-cased": ModelShape(6, 768),
 }
 # Rough costs on a laptop's core.
@@ -65,30 +70,38 @@ def estimate(job: BuildJob) -> Estimate:
         model = job.anchors.model
         words = job.anchors.words
     else:
-        manifest = read_run_manifest(job.run)
+        manifest = Bundle(job.run).manifest.run if is_bundle(job.run) else read_run_manifest(job.run)
         model = manifest.encoder.model
         words = manifest.totals.words if manifest.totals else manifest.settings.words
     shape = _shape_of(model)
-    token_seconds = seconds_a_token(shape or MODELS["FacebookAI/roberta-base"])
+    layers, width = shape or MODELS["FacebookAI/roberta-base"]
+    operations = 24 * layers * width**2
 
     parts = {}
     if isinstance(job.anchors, Extraction):
-        size = _text_bytes(job.anchors.corpus)
-        tokens = min(job.anchors.max_tokens, size / BYTES_A_TOKEN)
-        parts["anchors"] = STARTING_SECONDS + size / PLANNED_BYTES_A_SECOND + token_seconds * tokens
-    fits = len(job.guides) * len(RECIPES)
-    parts["transforms"] = STARTING_SECONDS + token_seconds * STARTER_TOKENS + FIT_SECONDS * fits
-    if job.maps:
-        layouts = len(RECIPES) + 2 * fits
-        parts["maps"] = UMAP_STARTING_SECONDS + layouts * min(words, DEFAULT_KEEP) / UMAP_WORDS_A_SECOND
+        parts["anchors"] = extraction_seconds(operations, _text_bytes(job.anchors.corpus), job.anchors.max_tokens)
+    parts |= fitting_seconds(operations, words, len(job.guides), job.maps)
     if job.benchmarks:
-        parts["WiC"] = token_seconds * WIC_TOKENS
+        parts["WiC"] = _model_seconds(operations, WIC_TOKENS)
     return Estimate(parts, guessed=shape is None)
 
 
-def seconds_a_token(shape: ModelShape) -> float:
-    operations = 24 * shape.layers * shape.width**2
-    return operations / (SHARE_OF_PEAK * operations_a_second())
+def extraction_seconds(operations_a_token: float, text_bytes: float, max_tokens: int) -> float:
+    tokens = min(max_tokens, text_bytes / BYTES_A_TOKEN)
+    return STARTING_SECONDS + text_bytes / PLANNED_BYTES_A_SECOND + _model_seconds(operations_a_token, tokens)
+
+
+def fitting_seconds(operations_a_token: float, words: int, guides: int, maps: bool) -> dict[str, float]:
+    fits = guides * len(RECIPES)
+    parts = {"transforms": STARTING_SECONDS + _model_seconds(operations_a_token, STARTER_TOKENS) + FIT_SECONDS * fits}
+    if maps:
+        layouts = len(RECIPES) + 2 * fits
+        parts["maps"] = UMAP_STARTING_SECONDS + layouts * min(words, DEFAULT_KEEP) / UMAP_WORDS_A_SECOND
+    return parts
+
+
+def _model_seconds(operations_a_token: float, tokens: float) -> float:
+    return tokens * operations_a_token / (SHARE_OF_PEAK * operations_a_second())
 
 
 @cache
@@ -123,8 +136,12 @@ def _shape_of(model: str) -> ModelShape | None:
 def _text_bytes(corpus: str) -> float:
     if corpus == WIKIPEDIA.name:
         return WIKIPEDIA.download_bytes
+    return corpus_text_bytes(find_corpus(corpus_sources(corpus)))
+
+
+def corpus_text_bytes(corpus: Corpus) -> float:
     total = 0.0
-    for file in find_corpus(corpus_sources(corpus)).files:
+    for file in corpus.files:
         compressed = file.suffix in (".gz", ".bz2", ".xz", ".zst", ".parquet")
         total += file.stat().st_size * (COMPRESSION if compressed else 1)
     return total

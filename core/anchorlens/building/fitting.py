@@ -1,11 +1,15 @@
 """From an anchor run and guides to a finished bundle."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
-from anchorlens.anchors.run import AnchorRun
+import numpy as np
+from msgspec.structs import replace
+
+from anchorlens.anchors.run import AnchorRun, RunTotals, is_run, read_run
 from anchorlens.benchmarks.scoring import looked_up, score_bundle
+from anchorlens.building.guides import Guide, Tell, make_guide
 from anchorlens.building.output import replacing_bundle
 from anchorlens.bundle.manifest import BundleManifest, GuideInfo, is_bundle
 from anchorlens.bundle.reading import open_bundle, shipped_bundles
@@ -13,12 +17,11 @@ from anchorlens.bundle.writing import Compact, MatchedGuide, write_bundle
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.errors import AnchorlensError
-from anchorlens.guides.reading import read_table
-from anchorlens.guides.table import WordTable
 from anchorlens.recipes import RECIPES
 from anchorlens.transform import check_enough_words
 
 DEFAULT_KEEP = 10_000
+ODD_LENGTH = 3
 WORDS_A_DIMENSION = 3  # with fewer shared words than this, a fit is weak
 
 
@@ -34,16 +37,30 @@ def build_bundle(
     dtype: str = "auto",
     command: str = "",
     compact: Compact | None = None,
-    tell: Callable[[str], None] = lambda message: None,
+    opened: Mapping[str, Guide] | None = None,
+    tell: Tell = lambda message: None,
 ) -> BundleManifest:
-    """Write a bundle with its starter scores, and return its manifest. An old bundle at `out` stays until then."""
+    """Write a bundle with its starter scores, and return its manifest. An old bundle at `out` stays until then.
+
+    `opened` has the guides that were read already, by name.
+    """
     with replacing_bundle(out) as scratch:
+        _name_odd_anchors(run, tell)
         guides = []
         for name, source in sources.items():
-            recipes = ["paper"] if compact and name in compact.paper_only else list(RECIPES)
-            guide = match_guide(run, name, source, terms.get(name), recipes)
-            _check_shared_words(run, guide, tell)
-            guides.append(guide)
+            check_guide_name(name)
+            guide = opened[name] if opened and name in opened else make_guide(source, run, tell)
+            rows, vectors = guide.table.shared_with(run.words)
+            info = GuideInfo(
+                source=source,
+                terms=terms.get(name) or guide.terms,
+                words=len(guide.table.rows),
+                width=vectors.shape[1],
+                shared=len(rows),
+                recipes=["paper"] if compact and name in compact.paper_only else list(RECIPES),
+            )
+            guides.append(MatchedGuide(name, rows, vectors, info))
+            _check_shared_words(run, guides[-1], tell)
         pairs = starter_pairs()
         embeddings = CachedEncoder(run.encoder, device, dtype).encode(pairs.usages, "the starter pairs")
         bundle = write_bundle(scratch, run, guides, keep, maps, command, compact)
@@ -51,29 +68,47 @@ def build_bundle(
     return bundle.manifest
 
 
-def match_guide(run: AnchorRun, name: str, source: str, terms: str | None, recipes: list[str]) -> MatchedGuide:
-    """A guide's vectors for the words of a run."""
+def anchors_to_fit(source: str | Path) -> AnchorRun:
+    """A finished run, or the anchors that a bundle keeps. Those serve a new guide with no new extraction."""
+    folder = Path(source).expanduser()
+    if is_run(folder) or not (is_bundle(folder) or str(source) in shipped_bundles()):
+        return read_run(folder)
+    bundle = open_bundle(source)
+    anchors = bundle.anchors
+    standardised = bundle.preparation("standardised")
+    totals = RunTotals(len(anchors.words), int(anchors.contexts.sum()), bundle.manifest.totals.tokens)
+    return AnchorRun(
+        words=anchors.words,
+        vectors=anchors.vectors,
+        counts=anchors.counts,
+        contexts=anchors.contexts,
+        usage_mean=standardised.shift,
+        usage_sd=standardised.scale,
+        manifest=replace(bundle.manifest.run, totals=totals),
+    )
+
+
+def check_guide_name(name: str) -> None:
     if not re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,39}", name):
         raise AnchorlensError(
             f"{name!r} cannot name a guide. Use up to 40 letters, digits, dots, dashes or underscores."
         )
-    table, known_terms = _open_guide(source)
-    rows, vectors = table.shared_with(run.words)
-    info = GuideInfo(source, terms or known_terms, len(table.rows), vectors.shape[1], len(rows), recipes)
-    return MatchedGuide(name, rows, vectors, info)
 
 
-def _open_guide(source: str) -> tuple[WordTable, str | None]:
-    """A guide, and its terms if they are known. Beyond what `read_guide` takes, `BUNDLE:GUIDE` names a bundle's."""
-    bundle_name, _, guide = source.rpartition(":")
-    names_a_bundle = bundle_name in shipped_bundles() or is_bundle(Path(bundle_name))
-    if bundle_name and names_a_bundle and not Path(source).exists():
-        bundle = open_bundle(bundle_name)
-        return bundle.guide_table(guide), bundle.guides[guide].terms
-    return read_table(source), None
+def _name_odd_anchors(run: AnchorRun, tell: Tell) -> None:
+    """An anchor far longer or shorter than the rest says more about the model's quirks than about its word."""
+    lengths = np.linalg.norm(run.vectors, axis=1)
+    typical = np.median(lengths)
+    odd = np.flatnonzero((lengths > ODD_LENGTH * typical) | (lengths < typical / ODD_LENGTH))
+    if len(odd):
+        words = ", ".join(run.words[row] for row in odd[:10])
+        tell(
+            f"{len(odd):,} of the anchors are over {ODD_LENGTH} times longer or shorter than the typical one, "
+            f"so do not trust them. The commonest are: {words}."
+        )
 
 
-def _check_shared_words(run: AnchorRun, guide: MatchedGuide, tell: Callable[[str], None]) -> None:
+def _check_shared_words(run: AnchorRun, guide: MatchedGuide, tell: Tell) -> None:
     shared = len(guide.rows)
     width = run.vectors.shape[1]
     tell(f"{guide.name} shares {shared:,} of the {len(run.words):,} anchors' words.")

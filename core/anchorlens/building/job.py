@@ -6,10 +6,12 @@ from pathlib import Path
 
 from anchorlens.anchors.run import is_run, read_run_manifest
 from anchorlens.benchmarks.table import BENCHMARKS
+from anchorlens.building.guides import default_guides
+from anchorlens.building.sizes import SIZES
 from anchorlens.bundle.manifest import is_bundle, part_path
 from anchorlens.bundle.reading import Bundle
-from anchorlens.datasets.corpora import WIKIPEDIA
 from anchorlens.errors import AnchorlensError
+from anchorlens.text.languages import ENGLISH
 from anchorlens.utils.manifests import ManifestFormat
 from anchorlens.utils.paths import builds_folder
 
@@ -24,11 +26,12 @@ class Extraction:
     corpus: str
     words: int
     max_tokens: int
+    language: str = "en"
 
 
 @dataclass(frozen=True)
 class BuildJob:
-    """`anchors` is what to extract, or a finished run's folder. `benchmarks` are scored at the end."""
+    """`anchors` is what to extract, or the folder of a finished run or a bundle. `benchmarks` are scored at the end."""
 
     name: str
     anchors: Extraction | str
@@ -56,26 +59,30 @@ class BuildJob:
 
     @property
     def has_anchors(self) -> bool:
+        if is_bundle(self.run):
+            return True
         return is_run(self.run) and read_run_manifest(self.run).totals is not None
 
     def commands(self) -> dict[str, list[str]]:
         """What is left to do, by the title of each step. A finished run needs neither its corpus nor a new pass."""
+        flags = [f"--out={self.bundle}"]
+        flags += [f"--guide={name}={source}" for name, source in self.guides.items()]
+        if not self.maps:
+            flags.append("--no-maps")
         steps = {}
         if isinstance(self.anchors, Extraction) and not self.has_anchors:
-            if self.anchors.corpus == WIKIPEDIA.name and not WIKIPEDIA.present:
-                steps["Corpus"] = ["data", WIKIPEDIA.name]
-            steps["Anchors"] = [
-                "anchors",
-                self.anchors.corpus,
-                f"--model={self.anchors.model}",
-                f"--out={self.run}",
+            steps["Anchors and transforms"] = [
+                "build",
+                self.anchors.model,
+                f"--corpus={self.anchors.corpus}",
+                f"--language={self.anchors.language}",
                 f"--words={self.anchors.words}",
                 f"--max-tokens={self.anchors.max_tokens}",
+                f"--run={self.run}",
+                *flags,
             ]
-        steps["Transforms"] = ["fit", str(self.run), f"--out={self.bundle}"]
-        steps["Transforms"] += [f"--guide={name}={source}" for name, source in self.guides.items()]
-        if not self.maps:
-            steps["Transforms"].append("--no-maps")
+        else:
+            steps["Transforms"] = ["fit", str(self.run), *flags]
         if self.benchmarks:
             steps["Scores"] = ["evaluate", f"--bundle={self.bundle}", "--save", "--only", *self.benchmarks]
         return steps
@@ -100,7 +107,13 @@ class BuildJob:
         return replace(JOB_FORMAT.read(folder / MANIFEST), name=folder.name)
 
 
-JOB_FORMAT = ManifestFormat("build", 1, BuildJob)
+JOB_FORMAT = ManifestFormat("build", 2, BuildJob)
+
+
+def quick_job(name: str, model: str) -> BuildJob:
+    """The job for someone who gave only a model."""
+    quick = SIZES["quick"]
+    return BuildJob(name, Extraction(model, quick.corpus, quick.words, quick.tokens), default_guides(ENGLISH))
 
 
 def jobs_folder() -> Path:

@@ -33,7 +33,7 @@ JOURNAL_FORMAT = ManifestFormat("journal", 1, Journal)
 @contextmanager
 def replacing_bundle(folder: Path) -> Iterator[Path]:
     """Lock the folder, and yield a scratch one to write the new bundle in. The old one stays until that is whole."""
-    _check_folder(folder)
+    check_bundle_folder(folder)
     with locked(folder), writing(folder), scratch_folder(folder) as scratch:
         yield scratch
         _install(scratch, folder)
@@ -48,7 +48,7 @@ def remove_bundle(folder: Path) -> None:
     remove_if_empty(*[folder / name for name in SUBFOLDERS], folder)
 
 
-def _check_folder(folder: Path) -> None:
+def check_bundle_folder(folder: Path) -> None:
     check_outside_stored_folders(folder)
     names = {entry.name for entry in visible_entries(folder)}
     if _own_files(folder):

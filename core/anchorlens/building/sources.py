@@ -7,13 +7,22 @@ from pathlib import Path
 from anchorlens.anchors.run import is_run, read_run_manifest
 from anchorlens.building.catalogue import offered_bundles
 from anchorlens.building.job import jobs_folder
+from anchorlens.bundle.manifest import is_bundle
+from anchorlens.bundle.reading import shipped_bundles
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.reading import is_gensim_name
 from anchorlens.text.corpus import find_corpus
+from anchorlens.text.languages import ENGLISH, get_language
 from anchorlens.utils.paths import builds_folder
 
 CORPORA = {"gensim-sample": "gensim's Wikipedia sample", "wikipedia": "The reference corpus (103 MB)"}
-GUIDES = {"roberta-base:sgns": "SGNS", "roberta-base:glove": "GloVe", "roberta-base:fasttext": "fastText"}
+GUIDES = {
+    "roberta-base:sgns": "SGNS",
+    "roberta-base:glove": "GloVe",
+    "roberta-base:fasttext": "fastText",
+    "model": "The model's own",
+    "corpus": "Trained on the corpus",
+}
 
 
 def _path(typed: str) -> Path:
@@ -36,14 +45,26 @@ def corpus_source(typed: str) -> str:
     return str(_path(typed))
 
 
+def corpus_preview(source: str, language_code: str) -> list[str]:
+    """How a corpus will be read. A built-in one is refused for any language but English."""
+    language = get_language(language_code)
+    if source not in CORPORA:
+        return find_corpus([source], language=language).describe()
+    if language != ENGLISH:
+        raise AnchorlensError(f"The built-in corpora are English. Type the path of a corpus in {language.name}.")
+    return ["Articles from the English Wikipedia."]
+
+
 def run_source(typed: str) -> str:
-    if read_run_manifest(_path(typed)).totals is None:
+    if not is_bundle(_path(typed)) and read_run_manifest(_path(typed)).totals is None:
         raise AnchorlensError(f"The run in {_path(typed)} is not finished. Resume it first.")
     return str(_path(typed))
 
 
 def kept_runs() -> list[Path]:
-    return [folder for folder in sorted(builds_folder().glob("runs/*")) if is_run(folder)]
+    """The folders whose anchors can be fitted again: earlier builds' runs, and the shipped bundles."""
+    runs = [folder for folder in sorted(builds_folder().glob("runs/*")) if is_run(folder)]
+    return runs + list(shipped_bundles().values())
 
 
 def guide_sources(typed: Iterable[str]) -> dict[str, str]:
@@ -74,6 +95,17 @@ def free_name(typed: str) -> str:
     name = "-".join(typed.lower().split())
     if name and (name in offered_bundles() or (jobs_folder() / name).exists()):
         raise AnchorlensError(f"There is a bundle or build named {name} already. Choose another name.")
+    return name
+
+
+def name_for_model(model: str) -> str:
+    """A bundle's name that is made from the model's, and not in use."""
+    stem = re.sub(r"[^a-z0-9]+", "-", Path(model).name.lower()).strip("-")[:32] or "model"
+    name = stem
+    number = 1
+    while name in offered_bundles() or (jobs_folder() / name).exists():
+        number += 1
+        name = f"{stem}-{number}"
     return name
 
 

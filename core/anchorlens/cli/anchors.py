@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from anchorlens.anchors.run import RunSettings, is_run
-from anchorlens.cli.options import add_json_option, add_model_options, add_prompt_options, positive
+from anchorlens.cli.options import add_corpus_options, add_json_option, add_model_options, add_prompt_options, positive
 from anchorlens.cli.output import emit, note, report_download
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.languages import get_language
@@ -16,8 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "corpus", nargs="+", metavar="CORPUS", help="files, folders or globs; or wikipedia, or gensim-sample"
     )
-    parser.add_argument("--format", help="such as text, csv, tsv, jsonl or conllu (default: told from the content)")
-    parser.add_argument("--text-column", metavar="COLUMN", help="the name or number of the column that holds the text")
+    add_corpus_options(parser)
     parser.add_argument(
         "--preview", action="store_true", help="show how the corpus is read, and stop; needs no --model or --out"
     )

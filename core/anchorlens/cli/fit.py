@@ -3,20 +3,21 @@
 import argparse
 from pathlib import Path
 
-from anchorlens.cli.options import add_hardware_options, add_json_option, parse_named, positive
+from anchorlens.bundle.manifest import BundleManifest
+from anchorlens.cli.options import add_hardware_options, add_json_option, parse_guides, parse_named, positive
 from anchorlens.cli.output import emit, note
 from anchorlens.errors import AnchorlensError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="RUN", help="a finished anchor run")
+    parser.add_argument("anchors", metavar="RUN", help="a finished anchor run, or a bundle whose kept anchors are used")
     parser.add_argument(
         "--guide",
         required=True,
         action="extend",
         nargs="+",
         metavar="NAME=SOURCE",
-        help="a vector file, gensim-data name, spaCy pipeline, another anchor run, or BUNDLE:GUIDE",
+        help="a vector file, gensim-data name, spaCy pipeline, another anchor run, BUNDLE:GUIDE, model or corpus",
     )
     parser.add_argument("--out", required=True, type=Path, metavar="BUNDLE", help="the bundle's folder")
     parser.add_argument(
@@ -32,15 +33,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Fit a run's anchors to guides, and write a bundle."""
-    from anchorlens.anchors.run import read_run
-    from anchorlens.building.fitting import build_bundle
+    from anchorlens.building.fitting import anchors_to_fit, build_bundle
 
-    sources = parse_named(args.guide, "--guide")
+    sources = parse_guides(args.guide)
     terms = parse_named(args.terms, "--terms")
     if unknown := terms.keys() - sources.keys():
         raise AnchorlensError(f"--terms names {min(unknown)}, which is not one of the guides.")
     manifest = build_bundle(
-        read_run(args.folder),
+        anchors_to_fit(args.anchors),
         sources,
         args.out,
         terms=terms,
@@ -51,6 +51,10 @@ def run(args: argparse.Namespace) -> None:
         command=args.command_line,
         tell=note,
     )
+    report_bundle(args, manifest)
+
+
+def report_bundle(args: argparse.Namespace, manifest: BundleManifest) -> None:
     result = {
         "bundle": str(args.out),
         "words": manifest.totals.words,

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from anchorlens.cli import anchors, app, bench, compare, data, doctor, embed, evaluate, export, fit, score
+from anchorlens.cli import anchors, app, bench, build, compare, data, doctor, embed, evaluate, export, fit, score
 from anchorlens.cli.output import note
 from anchorlens.errors import AnchorlensError
 
@@ -17,6 +17,7 @@ COMMANDS = {
     "compare": compare,
     "score": score,
     "evaluate": evaluate,
+    "build": build,
     "anchors": anchors,
     "embed": embed,
     "fit": fit,

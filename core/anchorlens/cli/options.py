@@ -38,8 +38,17 @@ def _dtype(typed: str) -> str:
 
 def add_model_options(parser: argparse.ArgumentParser, default: str | None = None) -> None:
     parser.add_argument("--model", required=default is None, default=default, help="a hub name or a folder")
-    parser.add_argument("--layers", type=_layers, help="such as 7-12; 0 is the input layer (default: the upper half)")
+    add_layers_option(parser)
     add_hardware_options(parser)
+
+
+def add_layers_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--layers", type=_layers, help="such as 7-12; 0 is the input layer (default: the upper half)")
+
+
+def add_corpus_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", help="such as text, csv, tsv, jsonl or conllu (default: told from the content)")
+    parser.add_argument("--text-column", metavar="COLUMN", help="the name or number of the column that holds the text")
 
 
 def add_prompt_options(parser: argparse.ArgumentParser) -> None:
@@ -91,6 +100,12 @@ def open_system(args: argparse.Namespace) -> "System":
 def system_settings(system: "System") -> dict[str, object]:
     """The bundle options as they were understood, for a JSON result."""
     return {"bundle": system.bundle.name, "guide": system.guide, "recipe": system.recipe, "alpha": system.alpha}
+
+
+def parse_guides(entries: list[str]) -> dict[str, str]:
+    """`model` and `corpus` may stand alone, and then name themselves."""
+    named = [f"{entry}={entry}" if entry in ("model", "corpus") else entry for entry in entries]
+    return parse_named(named, "--guide")
 
 
 def parse_named(entries: list[str], flag: str) -> dict[str, str]:

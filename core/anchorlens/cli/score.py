@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from anchorlens.analysis.own_pairs import Validated
-    from anchorlens.datasets.pairfiles.reading import PairFile, Problem
+    from anchorlens.datasets.pairfiles.rows import PairFile, Problem
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -29,6 +29,11 @@ def starter_usages() -> tuple[LabelledUsage, ...]:
     return tuple(usages)
 
 
+def unrelated_usages() -> tuple[Usage, ...]:
+    """Usages of eight different words, which show what a cosine is with no likeness behind it."""
+    return tuple(labelled.usage for labelled in starter_usages()[30::80])
+
+
 @cache
 def starter_pairs() -> PairSet:
     """Eight same-sense pairs a word, and as many different-sense pairs in all, dealt evenly over the words."""

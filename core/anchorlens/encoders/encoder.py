@@ -72,14 +72,14 @@ class Encoder:
     def from_spec(
         cls, spec: EncoderSpec, device: str = "auto", dtype: str = "auto", report: Report = no_report
     ) -> "Encoder":
-        """The very encoder that a run or a bundle was made with."""
+        """The very encoder that a run or a bundle was made with. A spec with no layers gets the model's defaults."""
         return cls(
             spec.model,
-            spec.layers,
+            spec.layers or None,
             revision=spec.revision,
             device=device,
             dtype=dtype,
-            echo=spec.echo,
+            echo=spec.echo if spec.layers else None,
             template=spec.template,
             report=report,
         )

@@ -68,11 +68,14 @@ def read_guide(path: str | Path) -> Any:
 
 
 def _from_gensim_data(name: str) -> Path:
+    import certifi
     from gensim import downloader
 
     kept = Path(downloader.BASE_DIR, name, f"{name}.gz")
     if kept.is_file():  # gensim would ask the network for its catalogue first
         return kept
+    if sys.platform == "darwin":  # gensim fetches with urllib, and python.org's Python has no root certificates
+        os.environ.setdefault("SSL_CERT_FILE", certifi.where())
     try:
         with redirect_stdout(sys.stderr):
             return Path(downloader.load(name, return_path=True))

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from anchorlens.analysis.examples import examples
-from anchorlens.datasets.starter import starter_usages
-from anchorlens.encoders.service import model_service
+from anchorlens.datasets.starter import unrelated_usages
+from anchorlens.encoders.service import ModelService, model_service
 from anchorlens.encoders.spec import Embedding, EncoderSpec
 from anchorlens.text.usage import Usage
 from anchorlens.utils.arrays import read_arrays, write_arrays
@@ -74,9 +74,10 @@ def describe_cosines(vectors: LayerVectors) -> str:
     )
 
 
-def encode_layers(spec: EncoderSpec, usages: Sequence[Usage]) -> LayerVectors:
-    pair = _encode_every_layer(spec, tuple(usages))
-    unrelated = _encode_every_layer(spec, _unrelated_usages())
+def encode_layers(service: ModelService, usages: Sequence[Usage]) -> LayerVectors:
+    spec = service.encoder().spec
+    pair = _encode_every_layer(service, tuple(usages))
+    unrelated = _encode_every_layer(service, unrelated_usages())
     truncated = any(embedding.truncated for embedding in pair)
     return LayerVectors(_by_layer(spec, pair), _by_layer(spec, unrelated), truncated)
 
@@ -90,20 +91,16 @@ def stored_layers(spec: EncoderSpec, usages: Sequence[Usage]) -> LayerVectors | 
 
 
 def save_example(spec: EncoderSpec) -> None:
-    vectors = encode_layers(spec, example_pair())
+    vectors = encode_layers(model_service(spec), example_pair())
     arrays = {"pair": vectors.pair, "unrelated": vectors.unrelated.astype(np.float16)}
     notes = {"encoder": spec.to_json(), "usages": [usage.key for usage in example_pair()]}
     write_arrays(_example_path(), arrays, notes)
 
 
-def _unrelated_usages() -> tuple[Usage, ...]:
-    """Usages of eight different words, which show what a cosine is at each layer with no likeness behind it."""
-    return tuple(labelled.usage for labelled in starter_usages()[30::80])
-
-
 @lru_cache(maxsize=64)
-def _encode_every_layer(spec: EncoderSpec, usages: tuple[Usage, ...]) -> Sequence[Embedding]:
-    return model_service(spec).encode_uncached(usages, layers=range(spec.layers[-1] + 1))
+def _encode_every_layer(service: ModelService, usages: tuple[Usage, ...]) -> Sequence[Embedding]:
+    highest = service.encoder().spec.layers[-1]
+    return service.encode_uncached(usages, layers=range(highest + 1))
 
 
 def _by_layer(spec: EncoderSpec, embeddings: Sequence[Embedding]) -> np.ndarray:

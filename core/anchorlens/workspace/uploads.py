@@ -10,7 +10,8 @@ from pathlib import Path
 from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.scores import StoredScores
 from anchorlens.datasets.pairfiles.companions import main_file
-from anchorlens.datasets.pairfiles.reading import Files, PairFile, read_files
+from anchorlens.datasets.pairfiles.reading import Files, read_files
+from anchorlens.datasets.pairfiles.rows import PairFile
 from anchorlens.errors import AnchorlensError
 from anchorlens.utils.files import atomic_folder
 from anchorlens.utils.manifests import ManifestFormat

@@ -1,7 +1,6 @@
-"""How much arithmetic a model does, and how fast this machine can do it at best."""
+"""How fast this machine can do arithmetic at best."""
 
 import time
-from typing import Any
 
 import torch
 
@@ -9,16 +8,6 @@ from anchorlens.encoders.devices import choose_device, choose_dtype, dtype_name
 
 # Rows, inner size and columns: one square product, and two of a transformer's own shapes.
 SHAPES = {"cpu": [(2048, 2048, 2048), (1024, 768, 3072), (1024, 3072, 768)], "gpu": [(8192, 8192, 8192)]}
-
-
-def flops_a_token(model: Any) -> int:
-    """Two for each weight of a matrix that runs. Attention's own products, about 1% on sentences, are left out."""
-    lookup_tables = {id(module.weight) for module in model.modules() if isinstance(module, torch.nn.Embedding)}
-    weights = 0
-    for name, parameter in model.named_parameters():
-        if parameter.dim() > 1 and "pooler" not in name and id(parameter) not in lookup_tables:
-            weights += parameter.numel()
-    return 2 * weights
 
 
 def clock(device: torch.device) -> float:

@@ -10,11 +10,11 @@ import torch
 from anchorlens.anchors.checkpoint import RunningSums
 from anchorlens.anchors.distributed import ProcessGroup
 from anchorlens.anchors.encode import encode_plan
-from anchorlens.cli.speed.arithmetic import clock, flops_a_token
+from anchorlens.cli.speed.arithmetic import clock
 from anchorlens.cli.speed.workload import PROBES, Timing, Workload
 from anchorlens.encoders.devices import choose_device, dtype_name
 from anchorlens.encoders.encoder import Encoder, checked_layers
-from anchorlens.encoders.families.base import LoadOptions
+from anchorlens.encoders.families.base import LoadOptions, operations_a_token
 from anchorlens.encoders.families.transformer import TransformerModel, quiet
 from anchorlens.encoders.loading import load_model
 from anchorlens.errors import AnchorlensError
@@ -76,7 +76,7 @@ class _Plain:
                 timing.probes.update(zip(batch, vectors, strict=True))
             timing.contexts += len(batch)
             timing.tokens += sum(self.lengths([usage.text for usage in batch]))
-        timing.flops = timing.tokens * flops_a_token(self.model)
+        timing.flops = timing.tokens * operations_a_token(self.model)
         return timing
 
 
@@ -128,7 +128,7 @@ def sorted_loop(work: Workload) -> Timing:
 
     tokens = sum(lengths.values())
     probes = {usage: vectors[usage] for usage in usages[: 4 * PROBES]}  # the others' probes are among these
-    return Timing("float32", len(usages), tokens, tokens * flops_a_token(plain.model), seconds, probes)
+    return Timing("float32", len(usages), tokens, tokens * operations_a_token(plain.model), seconds, probes)
 
 
 def ours(work: Workload) -> Timing:
@@ -143,5 +143,5 @@ def ours(work: Workload) -> Timing:
     encode_plan(plan, encoder, sums, ProcessGroup(encoder.device))
     seconds = clock(encoder.device) - began
 
-    flops = sums.tokens * flops_a_token(encoder.model.module)
+    flops = sums.tokens * operations_a_token(encoder.model.module)
     return Timing(dtype_name(encoder.dtype), int(sums.done.sum()), sums.tokens, flops, seconds, probes)
