@@ -95,5 +95,6 @@ def _ask_run() -> str | None:
         format_func=lambda folder: runs.get(folder, folder),
         accept_new_options=True,
         placeholder="Type a run's folder",
-        help="Each build keeps its run, and a shipped bundle its commonest anchors. The folder that `anchorlens anchors` wrote works too.",
+        help="Each build keeps its run, and a shipped bundle its commonest anchors. "
+        "The folder that `anchorlens anchors` wrote works too.",
     )

@@ -92,16 +92,27 @@ def can_validate(pairs: PairSet) -> bool:
 
 
 def cross_validated(pairs: PairSet, cosines: np.ndarray) -> Validated:
+    labelled = ~np.isnan(pairs.labels)
+    thresholds, folds = _fold_thresholds(pairs, cosines)
+    verdicts = cosines[labelled] >= thresholds[folds]
+    return Validated(float(np.median(thresholds)), float(np.mean(verdicts == pairs.same[labelled])))
+
+
+def held_out_verdicts(pairs: PairSet, cosines: np.ndarray) -> np.ndarray:
+    """For each labelled pair, whether it is "same" at the threshold that the other folds fitted."""
+    thresholds, folds = _fold_thresholds(pairs, cosines)
+    return cosines[~np.isnan(pairs.labels)] >= thresholds[folds]
+
+
+def _fold_thresholds(pairs: PairSet, cosines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each fold's threshold, fitted on the other folds, and each labelled pair's fold."""
     labelled = np.flatnonzero(~np.isnan(pairs.labels))
     folds = _assign_folds(pairs, labelled)
-    cosines = cosines[labelled]
-    same = pairs.same[labelled]
     thresholds = np.empty(FOLDS)
     for fold in range(FOLDS):
-        training = folds != fold
-        thresholds[fold] = best_threshold(cosines[training], same[training])
-    verdicts = cosines >= thresholds[folds]
-    return Validated(float(np.median(thresholds)), float(np.mean(verdicts == same)))
+        training = labelled[folds != fold]
+        thresholds[fold] = best_threshold(cosines[training], pairs.same[training])
+    return thresholds, folds
 
 
 def _assign_folds(pairs: PairSet, rows: np.ndarray) -> np.ndarray:
