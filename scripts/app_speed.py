@@ -8,7 +8,9 @@ import numpy as np
 from playwright.sync_api import Page, sync_playwright
 from serving import PAGES, new_pairs, server
 
-STARTS, TYPED, ROUNDS = 3, 20, 4
+STARTS = 3
+TYPED = 20
+ROUNDS = 4
 CHART = "document.querySelector('[data-stale=false] .js-plotly-plot .main-svg')"
 FINISHED = "document.querySelector('[data-test-script-state=notRunning]')"
 # Timed inside the page, from the key or the click until the change is there and the script has ended.
@@ -36,27 +38,35 @@ def new_pair(page: Page, number: int, sentences: tuple[str, str]) -> float:
 def switch(page: Page, name: str) -> float:
     title = page.locator("h1").inner_text()
     moved = f"(document.querySelector('h1')?.innerText ?? `{title}`) != `{title}`"
-    page.evaluate(WATCH, f"{moved} && {FINISHED}" + f" && {CHART}" * (name != "build"))
+    conditions = [moved, FINISHED] if name == "build" else [moved, FINISHED, CHART]
+    page.evaluate(WATCH, " && ".join(conditions))
     page.get_by_role("link", name=name.title()).click()
     seconds = page.evaluate("window.waited")
     page.wait_for_timeout(1500)
     return seconds
 
 
+def time_typing_and_switching(page: Page) -> None:
+    page.get_by_text("Model ready").wait_for(timeout=300_000)
+    times = [new_pair(page, number, pair) for number, pair in enumerate(islice(new_pairs(), TYPED))]
+    print(f"A new pair: median {np.median(times):.2f} s, most {max(times):.2f} s")
+    switches: dict[str, list[float]] = {name: [] for name in (*PAGES, "compare")}
+    for _ in range(ROUNDS):
+        for name in switches:
+            switches[name].append(switch(page, name))
+    for name, (first, *later) in switches.items():
+        print(f"To {name}: first {first:.2f} s, later a median of {np.median(later):.2f} s")
+
+
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--enable-unsafe-swiftshader"])
     for start in range(1, STARTS + 1):
-        page, began = browser.new_page(viewport={"width": 1280, "height": 720}), time.perf_counter()
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        began = time.perf_counter()
         with server() as (port, _):
             page.goto(f"http://127.0.0.1:{port}", wait_until="commit")
             page.wait_for_function(CHART, polling=20)
             print(f"From the command to the first chart: {time.perf_counter() - began:.1f} s", flush=True)
             if start == STARTS:
-                page.get_by_text("Model ready").wait_for(timeout=300_000)
-                times = [new_pair(page, n, pair) for n, pair in enumerate(islice(new_pairs(), TYPED))]
-                print(f"A new pair: median {np.median(times):.2f} s, most {max(times):.2f} s")
-                names = (*PAGES, "compare")
-                rounds = np.array([[switch(page, name) for name in names] for _ in range(ROUNDS)])
-                for name, (first, *later) in zip(names, rounds.T, strict=True):
-                    print(f"To {name}: first {first:.2f} s, later a median of {np.median(later):.2f} s")
+                time_typing_and_switching(page)
         page.close()

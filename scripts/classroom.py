@@ -26,7 +26,8 @@ from anchorlens.bundle.scores import SPACES
 from anchorlens.recipes import RECIPES
 from anchorlens.utils.vectors import paired_cosines
 
-PERIOD, READING_SECONDS = 10.0, 3.0
+PERIOD = 10.0
+READING_SECONDS = 3.0
 SETTINGS = list(itertools.product(("sgns", "glove", "fasttext"), RECIPES))
 PAIRS = new_pairs()
 
@@ -43,11 +44,14 @@ class Visitor:
     """Speaks Streamlit's own protocol, as a browser does, but draws nothing and keeps no cache."""
 
     def __init__(self, socket: Any, setting: tuple[str, str], record: Record) -> None:
-        self.socket, self.setting, self.record = socket, setting, record
+        self.socket = socket
+        self.setting = setting
+        self.record = record
         self.elements: dict[str, list[Any]] = {}
 
     async def run(self, kind: str, page: str = "", typed: tuple[str, ...] = ()) -> None:
-        request, began = BackMsg(), time.perf_counter()
+        began = time.perf_counter()
+        request = BackMsg()
         request.rerun_script.page_name = page
         request.rerun_script.query_string = f"guide={guide_title(self.setting[0])}&recipe={self.setting[1]}"
         for box, sentence in zip(self.elements.get("text_input", ()), typed, strict=False):
@@ -73,7 +77,8 @@ def connect(port: int) -> Any:
 async def attend(port: int, number: int, delay: float, seconds: float, record: Record) -> None:
     await asyncio.sleep(delay)
     async with connect(port) as socket:
-        visitor, began = Visitor(socket, SETTINGS[number % len(SETTINGS)], record), time.monotonic()
+        visitor = Visitor(socket, SETTINGS[number % len(SETTINGS)], record)
+        began = time.monotonic()
         await visitor.run("arrive")
         for turn in range(1, int(seconds / PERIOD) + 1):
             await asyncio.sleep(began + turn * PERIOD - time.monotonic())
@@ -95,7 +100,8 @@ async def lesson(port: int, pid: int, visitors: int, seconds: float) -> Record:
         while not any("Model ready" in shown.body for shown in teacher.elements.get("markdown", ())):
             await asyncio.sleep(1)
             await teacher.run("arrive")
-    record, delays = Record(), np.random.default_rng(0).uniform(0, PERIOD, visitors)
+    record = Record()
+    delays = np.random.default_rng(0).uniform(0, PERIOD, visitors)
     class_ = asyncio.gather(*(attend(port, n, delay, seconds, record) for n, delay in enumerate(delays)))
     while not (await asyncio.wait([class_], timeout=1))[0]:
         record.memory.append(gigabytes(pid))
@@ -106,7 +112,10 @@ async def lesson(port: int, pid: int, visitors: int, seconds: float) -> Record:
 def wrong_results(record: Record) -> int:
     wrong = 0
     for (guide, recipe), seen in record.shown.items():
-        lens, sentences = anchorlens.load(guide=guide, recipe=recipe), [s for typed, _ in seen for s in typed]
+        lens = anchorlens.load(guide=guide, recipe=recipe)
+        sentences = []
+        for typed, _ in seen:
+            sentences += typed
         spaces = (lens.embed(sentences, space) for space in SPACES)
         expected = np.transpose([paired_cosines(rows[::2], rows[1::2]) for rows in spaces])
         for (_, shown), right in zip(seen, expected, strict=True):

@@ -55,7 +55,8 @@ def feed(words: int) -> str:
 
 def fit(guide_width: int) -> str:
     rng = np.random.default_rng(0)
-    anchors, guide = (rng.standard_normal((200_000, width), np.float32) for width in (1024, guide_width))
+    anchors = rng.standard_normal((200_000, 1024), np.float32)
+    guide = rng.standard_normal((200_000, guide_width), np.float32)
     began = time.perf_counter()
     anchorlens.fit(anchors, guide)
     return f"200,000 x 1024 anchors, guide {guide_width} wide, {time.perf_counter() - began:.1f} s"

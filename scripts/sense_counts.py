@@ -11,7 +11,11 @@ from anchorlens.utils.paths import assets_folder
 counts: dict[str, list[int]] = defaultdict(lambda: [0] * len(PARTS))
 for column, name in enumerate(("noun", "verb", "adj", "adv")):
     for line in Path(sys.argv[1], f"index.{name}").read_text(encoding="ascii").splitlines():
-        if line[0] != " " and "_" not in (fields := line.split())[0]:
+        fields = line.split()
+        is_licence = line.startswith(" ")
+        if not is_licence and "_" not in fields[0]:
             counts[fields[0]][column] = int(fields[2])
-rows = ["\t".join(map(str, (word, *found))) for word, found in [("word", PARTS), *sorted(counts.items())]]
+rows = ["\t".join(["word", *PARTS])]
+for word, senses in sorted(counts.items()):
+    rows.append("\t".join([word, *map(str, senses)]))
 (assets_folder() / "wordnet" / "senses.tsv.gz").write_bytes(gzip.compress("\n".join(rows).encode(), mtime=0))

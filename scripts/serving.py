@@ -22,8 +22,9 @@ def server(*flags: str) -> Iterator[tuple[int, int]]:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "anchorlens", "--no-browser", "--port", str(port), *flags]
-    with tempfile.TemporaryDirectory() as desk:
-        process = subprocess.Popen(command, env=os.environ | {"ANCHORLENS_DESK": desk}, stdout=subprocess.DEVNULL)
+    with tempfile.TemporaryDirectory() as workspace:
+        environment = os.environ | {"ANCHORLENS_DESK": workspace}
+        process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
         try:
             while process.poll() is None:
                 with suppress(OSError), socket.create_connection(("127.0.0.1", port)):

@@ -47,10 +47,12 @@ def page(folder: str) -> None:
 def large_upload() -> str:
     starter = enumerate(islice(cycle(starter_pairs().pairs), MANY))
     rows = ([f"{p.first.marked} {n}", p.second.marked, p.label] for n, p in starter)
-    began, bundle = time.perf_counter(), open_bundle("roberta-base")
+    began = time.perf_counter()
+    bundle = open_bundle("roberta-base")
     upload = keep_upload(workspace_folder(), {"many.csv": as_csv(["sentence1", "sentence2", "label"], rows).encode()})
     print(f"Reading {MANY:,} pairs: {time.perf_counter() - began:.1f} s")
-    scores, rng = bundle.scores("starter"), np.random.default_rng(0)
+    scores = bundle.scores("starter")
+    rng = np.random.default_rng(0)
     systems = {
         key: replace(found, cosines=np.resize(found.cosines, MANY) + rng.normal(0, 0.03, MANY), threshold=np.nan)
         for key, found in scores.systems.items()
@@ -66,7 +68,8 @@ def large_upload() -> str:
 
 
 def measure(title: str, pairs: str) -> None:
-    app, times = AppTest.from_function(page, args=(str(app_folder()),), default_timeout=300), []
+    app = AppTest.from_function(page, args=(str(app_folder()),), default_timeout=300)
+    times = []
     app.session_state["is_owner"] = True
     app.query_params["pairs"] = pairs
     first = app.run().session_state.seconds

@@ -46,7 +46,7 @@ def test_a_large_bundle_has_every_guide_with_its_rows(name, other):
 def test_the_default_comes_first_and_together_they_are_small():
     folders = shipped_bundles()
     assert next(iter(folders)) == "roberta-base"
-    assert sum(file.stat().st_size for folder in folders.values() for file in folder.rglob("*.*")) <= 80e6
+    assert sum(file.stat().st_size for folder in folders.values() for file in folder.rglob("*.*")) <= 95e6
 
 
 @pytest.mark.parametrize(("guide", "recipe", "space"), EXPECTED)

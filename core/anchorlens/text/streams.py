@@ -33,11 +33,7 @@ def encoding_of(start: bytes) -> str:
         end -= 4
         while _is_inside_character(start, end):
             end -= 4
-    encoding = detect_encoding(start[:end])
-    # Nearly any bytes can be read as UTF-16, but real UTF-16 has a zero in each space and line end.
-    if encoding in ("utf_16_le", "utf_16_be") and b"\0" not in start:
-        return "utf_8"
-    return encoding
+    return detect_encoding(start[:end])
 
 
 def file_encoding(path: Path) -> str:
