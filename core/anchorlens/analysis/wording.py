@@ -4,16 +4,47 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from anchorlens.bundle.reading import Bundle
+from anchorlens.bundle.reading import OWN_PAIRS, Bundle
+from anchorlens.text.languages import ENGLISH, SAMPLE_SENTENCES
+from anchorlens.text.usage import Usage
 
 CUT_NOTICE = "A text is longer than the model's window, so it was cut around the word."
-REFERENCES = {"wic": "WiC's training pairs", "starter": "the starter pairs (model-labelled)"}
+REFERENCES = {
+    OWN_PAIRS: "your own pairs",
+    "wic": "WiC's training pairs",
+    "starter": "the starter pairs (model-labelled)",
+}
 MEANINGS = {
     "raw": "The model's vectors as they come. They share a large common part, so nearly all raw cosines are high.",
     "before": "Prepared by the recipe, but not yet transformed.",
     "after": "Prepared, then multiplied by the map that was fitted on the anchors.",
 }
 _GUIDE_TITLES = {"sgns": "SGNS", "glove": "GloVe", "fasttext": "fastText", "roberta": "RoBERTa", "bert": "BERT"}
+
+
+def threshold_source(bundle: Bundle) -> str:
+    """What the bundle's thresholds were fitted on, as a phrase to follow "fitted on"."""
+    source = REFERENCES[bundle.reference]
+    if bundle.reference == OWN_PAIRS or bundle.language == ENGLISH:
+        return source
+    return f"{source}, which are in English, so they may not fit {bundle.language.name}"
+
+
+def english_pairs_notice(bundle: Bundle) -> str | None:
+    """For a benchmark or the starter pairs under a bundle that is not for English."""
+    if "en" in bundle.language.codes:
+        return None
+    name = bundle.language.name
+    return f"These pairs are in English, and this bundle is for {name}. They say little about how it does on {name}."
+
+
+def language_notice(bundle: Bundle, usages: Sequence[Usage]) -> str | None:
+    """For usages in a script that the bundle's language does not use. It judges some from all over the list."""
+    sample = usages[:: len(usages) // SAMPLE_SENTENCES + 1]
+    mismatch = bundle.language.mismatch(" ".join(usage.text[:200] for usage in sample))
+    if mismatch is None:
+        return None
+    return f"{mismatch} The bundle {bundle.name} is for {bundle.language.name}, so its numbers may mean little."
 
 
 def guide_title(name: str) -> str:

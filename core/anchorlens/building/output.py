@@ -10,13 +10,14 @@ from pathlib import Path
 
 from anchorlens.benchmarks.table import PAIR_DATASETS
 from anchorlens.bundle.manifest import ANCHORS, BUNDLE_FORMAT, MANIFEST, is_bundle, part_path
+from anchorlens.bundle.reading import OWN_PAIRS
 from anchorlens.errors import AnchorlensError
 from anchorlens.utils.files import locked, remove_abandoned_scratch, remove_if_empty, scratch_folder, writing
 from anchorlens.utils.manifests import ManifestFormat
 from anchorlens.utils.outputs import check_outside_stored_folders, visible_entries
 
 SUBFOLDERS = ("guides", "recipes", "transforms", "maps", "scores")
-SCORED_PAIRS = ("starter", *PAIR_DATASETS)
+SCORED_PAIRS = ("starter", OWN_PAIRS, *PAIR_DATASETS)
 JOURNAL = ".anchorlens-replacing.json"
 
 

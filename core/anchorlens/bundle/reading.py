@@ -13,11 +13,13 @@ from anchorlens.errors import AnchorlensError
 from anchorlens.guides.table import WordTable
 from anchorlens.text.languages import get_language
 from anchorlens.transform import Preparation, Transform
+from anchorlens.utils.arguments import as_path
 from anchorlens.utils.arrays import Arrays, read_arrays
 from anchorlens.utils.files import file_digest
 from anchorlens.utils.paths import assets_folder
 
 DEFAULT_BUNDLE = "roberta-base"
+OWN_PAIRS = "own"  # the name under which a bundle stores the scores of its user's pairs
 MAP_ALPHA = 0.5
 MAP_NEIGHBOURS = 10
 VIEWS = ("before", "after", "guide")
@@ -70,8 +72,11 @@ class Bundle:
 
     @property
     def reference(self) -> str:
-        """The set of pairs that thresholds come from: WiC once it is scored, and until then the starter pairs."""
-        return "wic" if self.scores("wic") else "starter"
+        """The set of pairs that thresholds come from: the user's own, or else WiC, or else the starter pairs."""
+        for name in (OWN_PAIRS, "wic"):
+            if self.scores(name):
+                return name
+        return "starter"
 
     @cached_property
     def fingerprint(self) -> str:
@@ -158,7 +163,7 @@ def shipped_bundles() -> dict[str, Path]:
 
 def open_bundle(name: str | Path) -> Bundle:
     """Open a bundle's folder or, where there is no such bundle, the shipped one of that name."""
-    folder = Path(name).expanduser()
+    folder = as_path(name, "A bundle")
     shipped = shipped_bundles()
     if not is_bundle(folder) and str(name) in shipped:
         folder = shipped[str(name)]
