@@ -8,11 +8,11 @@ from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import CUT_NOTICE, MEANINGS
 from anchorlens.bundle.scores import SPACES
 from anchorlens.figures import layers as figures
-from anchorlens.figures.escape import for_html
-from anchorlens.lessons import elmo, layers
+from anchorlens.lessons import layers
 from anchorlens.results import probes as probe_results
 from anchorlens.results.shipped import shipped_probes
 from anchorlens.utils.vectors import paired_cosines
+from pages.layers import elmo
 from pages.shared import charts, model, new_model, sentences, sidebar
 from pages.shared.tables import show_table
 from pages.shared.view import View
@@ -33,7 +33,7 @@ def page() -> None:
         "Probes": _probes_tab,
         "Word sense": _senses_tab,
         "Labels saved": _curves_tab,
-        "ELMo": _elmo_tab,
+        "ELMo": elmo.show,
     }
     show_tab = tabs[view.tabs(*tabs)]
     show_tab(view)
@@ -160,18 +160,3 @@ def _curves_tab(view: View) -> None:
     charts.show(figures.curves_figure(probes.curves), "curves", "Accuracy against the number of labels")
     st.caption(SHIPPED_NOTE.format(probes.encoder))
     show_table(probe_results.curves_table(probes.curves))
-
-
-def _elmo_tab(view: View) -> None:
-    left, right = st.columns(2, gap="large")
-    left.markdown("\n\n".join(f"**{title}.** {body}" for title, body in elmo.SECTIONS.items()))
-    before, word, after = map(for_html, layers.example_pair()[1].parts)
-    right.html(
-        f'<div class="al-row"><b>Forward</b><p class="al-usage">→ {before}<mark>{word}</mark></p></div>'
-        f'<div class="al-row"><b>Backward</b><p class="al-usage"><mark>{word}</mark>{after} ←</p></div>'
-    )
-    charts.show(figures.elmo_figure(), "elmo", "ELMo's published gains", right)
-    right.caption(
-        f"Every figure on this tab is as published by {elmo.SOURCE}. With its weights in a folder, ELMo works here as "
-        "any model does: `anchorlens anchors CORPUS --model FOLDER`."
-    )
