@@ -6,8 +6,8 @@ from itertools import product
 
 import streamlit as st
 
-from anchorlens.analysis.changes import CAUSES
 from anchorlens.analysis.flips import Flips, FlipTableCell
+from anchorlens.analysis.outcomes import CAUSES
 from anchorlens.analysis.wording import label
 from pages.flips.state import LIST_POSITION
 from pages.shared.view import View

@@ -13,7 +13,7 @@ from pages.shared.view import View
 
 def current(view: View) -> Notebook:
     name = view.get("notebook").strip()[:MAX_NAME]
-    return Notebook(visitor.desk(), name or FIRST_NAME)
+    return Notebook(visitor.workspace(), name or FIRST_NAME)
 
 
 def show(workbench: Workbench) -> None:
@@ -21,7 +21,7 @@ def show(workbench: Workbench) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
             "Notebook",
-            sorted({FIRST_NAME, notebook.name, *notebook_names(visitor.desk())}),
+            sorted({FIRST_NAME, notebook.name, *notebook_names(visitor.workspace())}),
             accept_new_options=True,
             help="Type a new name to start another notebook.",
             width=260,

@@ -59,7 +59,7 @@ def ask_for_file(view: View) -> None:
 def _keep(files: Files, columns: dict[str, str], view: View) -> None:
     with st.spinner("Reading…"):
         visitor.check_room(sum(map(len, files.values())))
-        upload = keep_upload(visitor.desk(), files, visitor.allowance(), columns)
+        upload = keep_upload(visitor.workspace(), files, visitor.allowance(), columns)
     view.set(OF_THE_PAIRS, pairs=upload.name)
     st.rerun()
 

@@ -53,7 +53,7 @@ def _how_to_score(bundle: Bundle, name: str) -> str:
 
 def choose(view: View) -> str:
     """Draw the choice of pairs, and return its name."""
-    titles = TITLES | {name: upload.title for name, upload in kept_uploads(visitor.desk()).items()}
+    titles = TITLES | {name: upload.title for name, upload in kept_uploads(visitor.workspace()).items()}
     titles["upload"] = "Upload your own…"
     return view.select(st.selectbox, "Pairs", "pairs", titles, OF_THE_PAIRS, format_func=titles.get, width=190)
 
@@ -65,7 +65,7 @@ def load(name: str, view: View, bundle: Bundle) -> Dataset | None:
     if name == "upload":
         own.ask_for_file(view)
         return None
-    if upload := kept_uploads(visitor.desk()).get(name):
+    if upload := kept_uploads(visitor.workspace()).get(name):
         own.describe(upload, view, bundle)
         return Dataset(upload.title, loaders.pair_file(upload).pairs, upload)
     if name != "starter" and (pairs := _load_benchmark(name, bundle)):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from anchorlens.analysis.changes import SIDES
+from anchorlens.analysis.outcomes import SIDES
 from anchorlens.analysis.sides import LoadedSide, Side, sides_of
 from anchorlens.bundle.reading import Bundle
 from pages.flips.source import Dataset

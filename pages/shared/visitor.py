@@ -62,11 +62,11 @@ def remember_key() -> None:
         st.sidebar.warning(NO_COOKIES, icon=":material/key:")
 
 
-def desk() -> Path:
+def workspace() -> Path:
     """The folder of this visitor's notebooks and uploads."""
     return guests.guest_folder(key()) if is_guest() else workspace_folder()
 
 
 def check_room(adding: int = 0) -> None:
     if is_guest():
-        guests.check_room(desk(), adding)
+        guests.check_room(workspace(), adding)

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from anchorlens.analysis.changes import OUTCOMES
 from anchorlens.analysis.flip_wording import change_summary
 from anchorlens.analysis.flips import Flips, FlipTableCell
+from anchorlens.analysis.outcomes import OUTCOMES
 from anchorlens.datasets.starter import starter_pairs
 from support.planted import planted_flips
 

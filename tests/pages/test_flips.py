@@ -66,7 +66,7 @@ def test_a_tag_and_a_note_are_saved_though_the_next_click_stops_their_run(visite
     if guest:
         monkeypatch.setenv(hosting.SHARED_VARIABLE, "1")
     tagging, writing = (visited("flips", pairs="starter", pair=pair.key) for _ in "ab")
-    desks = [
+    workspaces = [
         guests.guest_folder(app.session_state.guest_key) if guest else workspace_folder() for app in (tagging, writing)
     ]
 
@@ -77,8 +77,8 @@ def test_a_tag_and_a_note_are_saved_though_the_next_click_stops_their_run(visite
     monkeypatch.setattr(SessionState, "_call_callbacks", stopped_first)
     tagging.multiselect[0].set_value(["a tag"]).run()
     writing.text_area[0].set_value("a note").run()
-    assert Notebook(desks[0]).tags() == {pair.key: ["a tag"]}
-    assert [note.text for note in Notebook(desks[1]).notes()[pair.key]] == ["a note"]
+    assert Notebook(workspaces[0]).tags() == {pair.key: ["a tag"]}
+    assert [note.text for note in Notebook(workspaces[1]).notes()[pair.key]] == ["a note"]
 
 
 @pytest.mark.parametrize("junk", ["nan", "-5", "1,2,3,4", "<b>" * 400])

@@ -10,8 +10,8 @@ FILES = {"mine.csv": b"old,new,verdict\nA [fan] spun.,My [fan] wept.,F\n"}
 SENTENCES = {"sentence1": "old", "sentence2": "new"}
 
 
-def kept_pair(desk):
-    (upload,) = kept_uploads(desk).values()
+def kept_pair(workspace):
+    (upload,) = kept_uploads(workspace).values()
     (pair,) = upload.read().pairs.pairs
     return pair.first.marked, pair.second.marked, pair.label
 
@@ -36,13 +36,13 @@ def test_a_correction_that_fails_changes_nothing(tmp_path):
 
 
 def test_a_stored_upload_with_corrections_opens(tmp_path):
-    desk = shutil.copytree(ROOT / "tests" / "stored" / "v2" / "desk", tmp_path / "desk")
-    assert kept_pair(desk) == ("A [fan] spun.", "My [fan] wept.", False)
+    workspace = shutil.copytree(ROOT / "tests" / "stored" / "v2" / "desk", tmp_path / "desk")
+    assert kept_pair(workspace) == ("A [fan] spun.", "My [fan] wept.", False)
 
 
 def test_an_upload_of_the_first_version_can_be_corrected(tmp_path):
-    desk = shutil.copytree(ROOT / "tests" / "stored" / "v1" / "desk", tmp_path / "desk")
-    first, second, _ = kept_pair(desk)
-    (upload,) = kept_uploads(desk).values()
+    workspace = shutil.copytree(ROOT / "tests" / "stored" / "v1" / "desk", tmp_path / "desk")
+    first, second, _ = kept_pair(workspace)
+    (upload,) = kept_uploads(workspace).values()
     upload.correct({"sentence1": "sentence2", "sentence2": "sentence1"})
-    assert kept_pair(desk)[:2] == (second, first)
+    assert kept_pair(workspace)[:2] == (second, first)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from anchorlens.analysis.changes import BOTH_MOVED, PAIR_MOVED, SIDES, THRESHOLD_MOVED
 from anchorlens.analysis.comparison import Verdict
 from anchorlens.analysis.flips import Flips
+from anchorlens.analysis.outcomes import BOTH_MOVED, PAIR_MOVED, SIDES, THRESHOLD_MOVED
 from anchorlens.analysis.slices import SIGNIFICANCE_LEVEL, SliceGain, mean_gain
 from anchorlens.analysis.wording import label, moves, verdict
 from anchorlens.utils.statistics import mcnemar, spearman

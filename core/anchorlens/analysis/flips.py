@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from anchorlens.analysis.changes import CAUSES, OUTCOMES, SIDES, Changes
+from anchorlens.analysis.outcomes import CAUSES, OUTCOMES, SIDES, PairOutcomes
 from anchorlens.analysis.wording import label
 from anchorlens.bundle.scores import SpaceScores
 from anchorlens.datasets.pairs import PairSet
@@ -35,12 +35,12 @@ class FlipTableCell:
 class Flips:
     """Some `rows` of a set of pairs, in order. Each filter returns fewer."""
 
-    changes: Changes
+    changes: PairOutcomes
     rows: np.ndarray
 
     @classmethod
     def of(cls, pairs: PairSet, scores: Mapping[str, SpaceScores]) -> "Flips":
-        return cls(Changes(pairs, scores), np.arange(len(pairs.pairs)))
+        return cls(PairOutcomes(pairs, scores), np.arange(len(pairs.pairs)))
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -18,7 +18,7 @@ from anchorlens.utils.spreadsheet import as_number
 from anchorlens.utils.vectors import paired_cosines
 
 FOLDS = 5
-FEWEST_OF_A_LABEL = 5
+MIN_OF_A_LABEL = 5
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
 _RATING = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?")
@@ -88,7 +88,7 @@ class Validated(NamedTuple):
 def can_validate(pairs: PairSet) -> bool:
     same = (pairs.labels == 1).sum()
     different = (pairs.labels == 0).sum()
-    return pairs.kind == "binary" and min(same, different) >= FEWEST_OF_A_LABEL
+    return pairs.kind == "binary" and min(same, different) >= MIN_OF_A_LABEL
 
 
 def cross_validated(pairs: PairSet, cosines: np.ndarray) -> Validated:

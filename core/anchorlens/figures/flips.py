@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from anchorlens.analysis.changes import OUTCOMES
 from anchorlens.analysis.flips import Flips
+from anchorlens.analysis.outcomes import OUTCOMES
 from anchorlens.figures.escape import for_plotly
 from anchorlens.figures.style import BROKEN, FIXED, NEUTRAL, SPACE_COLOURS, FigureDict, badge, faded, finish
 

@@ -8,8 +8,8 @@ from importlib.metadata import version
 
 import numpy as np
 
-from anchorlens.analysis.changes import SIDES
 from anchorlens.analysis.flips import Flips
+from anchorlens.analysis.outcomes import SIDES
 from anchorlens.analysis.sides import LoadedSide
 from anchorlens.analysis.slices import SliceGain
 from anchorlens.analysis.wording import label

@@ -74,10 +74,10 @@ class Upload:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def kept_uploads(desk: Path) -> dict[str, Upload]:
+def kept_uploads(workspace: Path) -> dict[str, Upload]:
     """By name, oldest first."""
     found = {}
-    for path in sorted(desk.glob(f"uploads/own-*/{MANIFEST}"), key=lambda path: path.stat().st_mtime):
+    for path in sorted(workspace.glob(f"uploads/own-*/{MANIFEST}"), key=lambda path: path.stat().st_mtime):
         with suppress(AnchorlensError):
             manifest = UPLOAD_FORMAT.read(path)
             main_file(manifest.files)  # a damaged manifest may list no files
@@ -86,18 +86,18 @@ def kept_uploads(desk: Path) -> dict[str, Upload]:
 
 
 def keep_upload(
-    desk: Path, files: Files, allowed: VisitorLimits = OWNER, columns: Mapping[str, str] | None = None
+    workspace: Path, files: Files, allowed: VisitorLimits = OWNER, columns: Mapping[str, str] | None = None
 ) -> Upload:
     """Keep files that can be read. The same content is kept once."""
     name = _name_for(files)
-    kept = kept_uploads(desk)
+    kept = kept_uploads(workspace)
     if name in kept:
         return kept[name].correct(columns) if columns else kept[name]
     if len(kept) >= allowed.uploads:
         raise AnchorlensError(f"{allowed.uploads} files are kept already, which is the limit. Remove one first.")
     manifest = UploadManifest(tuple(files), dict(columns or {}))
     read_files(files, limits=allowed.file, columns=manifest.columns)
-    folder = desk / "uploads" / name
+    folder = workspace / "uploads" / name
     with atomic_folder(folder) as scratch:
         for number, data in enumerate(files.values()):
             (scratch / str(number)).write_bytes(data)

@@ -10,9 +10,9 @@ from itertools import islice
 from anchorlens.datasets.pairfiles.grid import MAX_COLUMNS, Row
 from anchorlens.datasets.pairfiles.labels import could_be_label
 
-MOST_LINES_A_ROW = 30
+MAX_LINES_A_ROW = 30
 LONGEST_LINE = 1_000_000
-_MOST_CELLS = 10 * MAX_COLUMNS  # a wider row is wrong anyway
+_MAX_CELLS_A_ROW = 10 * MAX_COLUMNS  # a wider row is wrong anyway
 
 # A quoted cell, or the first or last line of one.
 _WELL_QUOTED = re.compile(r'"(?:[^"]++|"")*+"?|(?:[^"]++|"")*+"')
@@ -29,12 +29,12 @@ class Dialect:
     def split(self, line: str) -> list[str]:
         """A cell is quoted only if its closing mark stands before a separator or the end."""
         if self.literal:
-            return line.split(self.separator, _MOST_CELLS)
+            return line.split(self.separator, _MAX_CELLS_A_ROW)
         if '"' not in line:
-            cells = line.split(self.separator, _MOST_CELLS)
+            cells = line.split(self.separator, _MAX_CELLS_A_ROW)
             return [cell.lstrip(" ") for cell in cells] if self.spaced else cells
         matches = _cell_pattern(self.separator, self.spaced).finditer(line + self.separator)
-        return [_cell_text(match) for match in islice(matches, _MOST_CELLS)]
+        return [_cell_text(match) for match in islice(matches, _MAX_CELLS_A_ROW)]
 
 
 @cache
@@ -87,7 +87,7 @@ class RowReader:
             return Row(index + 1, [], f"It has {len(line):,} characters; the limit is {LONGEST_LINE:,}."), 1
         cells = self.dialect.split(line)
         if line.count('"') % 2:
-            if joined := self._over_lines(lines[index : index + MOST_LINES_A_ROW]):
+            if joined := self._over_lines(lines[index : index + MAX_LINES_A_ROW]):
                 cells, line_count = joined
                 return Row(index + 1, cells), line_count
             if len(cells) != self.width and line.count(self.dialect.separator) == self.width - 1:

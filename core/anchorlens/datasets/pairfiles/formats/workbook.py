@@ -24,7 +24,7 @@ from anchorlens.datasets.pairfiles.source import Source
 from anchorlens.errors import AnchorlensError
 
 SHEET_ROWS = 1 << 20
-MOST_EMPTY_ELEMENTS = 300_000
+MAX_EMPTY_ELEMENTS = 300_000
 ELEMENTS_A_VALUE = 6  # at most, counting its cell, its formula and its share of a row
 
 
@@ -66,14 +66,14 @@ def _check_archive(source: Source) -> None:
             raise AnchorlensError(f"It unpacks to over {most_unpacked // 10**6} MB, which is the limit.")
         counts = [_count_elements(archive, member) for member in archive.infolist()]
     # The reader builds every element, filled or not, at some hundred thousand a second.
-    if sum(count.empty for count in counts) > MOST_EMPTY_ELEMENTS:
+    if sum(count.empty for count in counts) > MAX_EMPTY_ELEMENTS:
         raise AnchorlensError(
             "It has too many empty or formatted cells. Copy the pairs to a new workbook, or save as CSV."
         )
     for count in counts:
         if min(count.rows, count.values) > source.limits.rows + HEADER_WITHIN:
             raise too_many_rows(source.limits.rows)
-        if count.rows and count.values > MOST_EMPTY_ELEMENTS / ELEMENTS_A_VALUE + count.rows * MAX_COLUMNS:
+        if count.rows and count.values > MAX_EMPTY_ELEMENTS / ELEMENTS_A_VALUE + count.rows * MAX_COLUMNS:
             raise too_many_columns()
 
 
