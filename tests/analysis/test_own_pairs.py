@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import anchorlens
-from anchorlens.analysis.own_pairs import cross_validated
+from anchorlens.analysis.thresholds import cross_validated
 from anchorlens.cli.main import main
 from anchorlens.datasets.pairs import Pair, PairSet
 from anchorlens.text.usage import as_usage

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from anchorlens.analysis.flips import Flips
 from anchorlens.analysis.system import System
+from anchorlens.analysis.wording import english_pairs_notice
 from anchorlens.benchmarks.benchmark import Benchmark
 from anchorlens.benchmarks.scoring import looked_up, score_bundle, score_space
 from anchorlens.benchmarks.table import BENCHMARKS
@@ -63,6 +64,8 @@ def evaluate(
         raise AnchorlensError(f"There is no benchmark {unknown[0]!r}. Choose from: {', '.join(BENCHMARKS)}.")
     if save:
         check_can_save(system.bundle)
+    if notice := english_pairs_notice(system.bundle):
+        tell(notice)
     chosen = {name: benchmark for name, benchmark in BENCHMARKS.items() if name in names}
     results = {}
     for pairs in _load_datasets(chosen.values(), tell):
@@ -80,13 +83,19 @@ def check_can_save(bundle: Bundle) -> None:
         raise AnchorlensError(f"A shipped bundle is never changed. Copy {bundle.folder}, and save to the copy.")
 
 
+def reopened(bundle: Bundle) -> Bundle:
+    """The bundle as it is now, for it may have been fitted again while pairs were encoded."""
+    current = Bundle(bundle.folder)
+    if current.encoder != bundle.encoder:
+        raise AnchorlensError(f"{bundle.folder} was built again with another model, so nothing was saved.")
+    return current
+
+
 def compute_scores(system: System, pairs: PairSet, encoder: CachedEncoder, save: bool) -> dict[str, SpaceScores]:
     embeddings = encoder.encode(pairs.usages, pairs.name)
     if save:
         with locked(system.bundle.folder):
-            bundle = Bundle(system.bundle.folder)  # it may have been fitted again meanwhile
-            if bundle.encoder != system.bundle.encoder:
-                raise AnchorlensError(f"{bundle.folder} was built again with another model, so nothing was saved.")
+            bundle = reopened(system.bundle)
             bundle.save_scores(pairs.name, score_bundle(bundle, pairs, looked_up(embeddings)))
     return {space: score_space(pairs, embeddings, partial(system.into, space)) for space in SPACES}
 

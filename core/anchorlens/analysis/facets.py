@@ -1,17 +1,26 @@
-"""Ways to divide a set of pairs into slices, such as by frequency or by part of speech."""
+"""Ways to divide a set of pairs into slices, such as by frequency, by part of speech or by a column of one's own."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from anchorlens.bundle.reading import Anchors
+from anchorlens.datasets.pairfiles.grid import printable
 from anchorlens.datasets.pairs import Pair, PairSet
+from anchorlens.datasets.predictions import counts_rows
 from anchorlens.datasets.wordnet import sense_count
+from anchorlens.text.languages import ENGLISH, Language
+from anchorlens.text.words import words_of
+from anchorlens.utils.spreadsheet import as_number
 
 MAX_VALUES = 12  # of a column that the user wrote
+MAX_VALUE_LENGTH = 200
+NOT_GIVEN = "not given"
 
 # Each band's name, and the highest value in it.
 SENSE_BANDS = {"not listed": 0, "1": 1, "2 or 3": 3, "4 to 9": 9, "10 or more": np.inf}
@@ -22,34 +31,89 @@ RANK_LIMITS = (1000, 3000)
 Masks = dict[str, np.ndarray]  # for each slice's name, whether it holds each pair
 
 
-def slice_masks(pairs: PairSet, anchors: Anchors, subword_counts: np.ndarray) -> Masks:
+class Facet(NamedTuple):
+    """The names of its slices, and for each pair an index into them, or -1 if it is in none."""
+
+    names: list[str]
+    codes: np.ndarray
+
+
+def slice_masks(pairs: PairSet, anchors: Anchors, subword_counts: np.ndarray, language: Language = ENGLISH) -> Masks:
     """Slices that hold all pairs or none are left out."""
-    masks = _text_masks(pairs, anchors) | _by_band("Subwords", subword_counts, SUBWORD_BANDS)
+    facets = built_in_facets(pairs, anchors, subword_counts, language)
+    for name, facet in _column_facets(pairs).items():
+        facets[f"{name} (your column)" if name in facets else name] = facet
+    masks = {}
+    for title, facet in facets.items():
+        for code, name in enumerate(facet.names):
+            masks[f"{title}: {name}"] = facet.codes == code
     return {name: mask for name, mask in masks.items() if mask.any() and not mask.all()}
 
 
+def built_in_facets(
+    pairs: PairSet, anchors: Anchors, subword_counts: np.ndarray, language: Language
+) -> dict[str, Facet]:
+    return _text_facets(pairs, anchors, language) | {"Subwords": _by_band(subword_counts, SUBWORD_BANDS)}
+
+
+def wordnet_notice(language: Language) -> str | None:
+    if language == ENGLISH:
+        return None
+    return (
+        f"There are no slices by number of senses, because WordNet is English and this bundle is for {language.name}."
+    )
+
+
 @lru_cache(maxsize=8)
-def _text_masks(pair_set: PairSet, anchors: Anchors) -> Masks:
+def _text_facets(pair_set: PairSet, anchors: Anchors, language: Language) -> dict[str, Facet]:
     pairs = pair_set.pairs
-    masks = _by_value("Split", [pair.split for pair in pairs])
-    masks |= _by_value("Part of speech", [pair.pos or "not given" for pair in pairs])
-    masks |= _by_band("Frequency", [_frequency_rank(pair, anchors) for pair in pairs], _rank_bands(len(anchors.words)))
-    masks |= _by_band("WordNet senses", _sense_counts(pairs), SENSE_BANDS)
-    masks |= _by_value("Word form", [_word_form(pair) for pair in pairs])
-    masks |= _by_band("Sentence length", [_mean_length(pair) for pair in pairs], LENGTH_BANDS)
-    return masks
+    facets = {
+        "Split": _by_value([pair.split for pair in pairs]),
+        "Part of speech": _by_value([pair.pos or NOT_GIVEN for pair in pairs]),
+        "Frequency": _by_band([_frequency_rank(pair, anchors) for pair in pairs], _rank_bands(len(anchors.words))),
+    }
+    if language == ENGLISH:
+        facets["WordNet senses"] = _by_band(_sense_counts(pairs), SENSE_BANDS)
+    facets["Word form"] = _by_value([_word_form(pair) for pair in pairs])
+    facets["Sentence length"] = _by_band([_mean_length(pair, language) for pair in pairs], LENGTH_BANDS)
+    return facets
 
 
-def _by_value(facet: str, values: Sequence[str]) -> Masks:
+@lru_cache(maxsize=8)
+def _column_facets(pairs: PairSet) -> Mapping[str, Facet]:
+    return {name: _by_column(cells) for name, cells in pairs.columns.items()}
+
+
+def _by_column(cells: Sequence[str]) -> Facet:
+    """Many different numbers are cut into quarters. A value that only one pair has, such as an id, is no slice."""
+    values = [" ".join(printable(cell[:MAX_VALUE_LENGTH]).split()) for cell in cells]
+    distinct = set(values) - {""}
+    are_numbers = all(as_number(value) is not None for value in distinct)
+    if are_numbers and len(distinct) > MAX_VALUES and not counts_rows(values):
+        return _by_quarter(np.array([as_number(value) for value in values], dtype=float))
+    spellings = {"": NOT_GIVEN}
+    return _by_value([spellings.setdefault(value.casefold(), value) for value in values], min_pairs=2)
+
+
+def _by_quarter(numbers: np.ndarray) -> Facet:
+    given = ~np.isnan(numbers)
+    limits = np.unique(np.quantile(numbers[given], [0.25, 0.5, 0.75, 1], method="lower"))
+    codes = np.searchsorted(limits, numbers)  # NaN comes after every limit
+    names = [f"{numbers[codes == code].min():g} to {limit:g}" for code, limit in enumerate(limits)]
+    return Facet([*names, NOT_GIVEN], codes)
+
+
+def _by_value(values: Sequence[str], min_pairs: int = 1) -> Facet:
     """A slice for each of the commonest values."""
-    names, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
-    commonest = np.argsort(-counts, kind="stable")[:MAX_VALUES]
-    return {f"{facet}: {names[code]}": codes == code for code in commonest}
+    counts = Counter(values)
+    commonest = sorted(counts, key=lambda value: (-counts[value], value))[:MAX_VALUES]
+    names = [value for value in commonest if counts[value] >= min_pairs]
+    codes = {name: code for code, name in enumerate(names)}
+    return Facet(names, np.array([codes.get(value, -1) for value in values], dtype=np.int8))
 
 
-def _by_band(facet: str, values: ArrayLike, bands: dict[str, float]) -> Masks:
-    codes = np.searchsorted(list(bands.values()), np.asarray(values))
-    return {f"{facet}: {name}": codes == code for code, name in enumerate(bands)}
+def _by_band(values: ArrayLike, bands: dict[str, float]) -> Facet:
+    return Facet(list(bands), np.searchsorted(list(bands.values()), np.asarray(values)))
 
 
 def _rank_bands(anchor_count: int) -> dict[str, float]:
@@ -76,5 +140,8 @@ def _word_form(pair: Pair) -> str:
     return "same" if pair.first.word.casefold() == pair.second.word.casefold() else "different"
 
 
-def _mean_length(pair: Pair) -> float:
-    return (len(pair.first.text.split()) + len(pair.second.text.split())) / 2
+def _mean_length(pair: Pair, language: Language) -> float:
+    texts = (pair.first.text, pair.second.text)
+    if language.is_unspaced:
+        return sum(len(words_of(text, language)) for text in texts) / 2
+    return sum(len(text.split()) for text in texts) / 2

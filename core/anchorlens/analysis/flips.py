@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from anchorlens.analysis.outcomes import CAUSES, OUTCOMES, SIDES, PairOutcomes
+from anchorlens.analysis.outcomes import CAUSES, NO_CAUSE, OUTCOMES, SIDES, PairOutcomes
+from anchorlens.analysis.thresholds import SideScores
 from anchorlens.analysis.wording import label
 from anchorlens.bundle.scores import SpaceScores
 from anchorlens.datasets.pairs import PairSet
+
+VERDICT_SPREAD = 0.3
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,8 @@ class Flips:
 
     @classmethod
     def of(cls, pairs: PairSet, scores: Mapping[str, SpaceScores]) -> "Flips":
-        return cls(PairOutcomes(pairs, scores), np.arange(len(pairs.pairs)))
+        changes = PairOutcomes(pairs, scores)
+        return cls(changes, np.flatnonzero(changes.scored))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -50,14 +54,14 @@ class Flips:
         return self.changes.pairs
 
     @property
-    def scores(self) -> Mapping[str, SpaceScores]:
+    def scores(self) -> Mapping[str, SideScores]:
         return self.changes.scores
 
     def cosines(self, space: str) -> np.ndarray:
         return self.scores[space].cosines[self.rows]
 
     def verdicts(self, space: str) -> np.ndarray:
-        return self.cosines(space) >= self.scores[space].threshold
+        return self.scores[space].verdicts[self.rows]
 
     def accuracy(self, space: str) -> float:
         """Over the pairs that have a label."""
@@ -70,15 +74,22 @@ class Flips:
         return OUTCOMES[self.changes.outcomes[row]]
 
     def cause(self, row: int) -> str | None:
-        if not self.changes.flipped[row]:
+        if self.changes.causes[row] == NO_CAUSE:
             return None
         return CAUSES[self.changes.causes[row]]
 
     def coordinates(self) -> dict[str, np.ndarray]:
-        """Where the chart puts each pair of the set, by side: at its cosines or, if rated, at its rank errors."""
+        """Where the chart puts each pair of the set, by side: at its cosines or, if rated, at its rank errors.
+
+        Another system's verdicts are spread out around 0 and 1, or they would fall on two lines.
+        """
         if self.changes.graded:
             return self.changes.errors
-        return {side: self.scores[side].cosines for side in SIDES}
+        places = {side: self.scores[side].cosines for side in SIDES}
+        if self.scores["before"].measure == "verdict":
+            spread = np.random.default_rng(0).uniform(-VERDICT_SPREAD, VERDICT_SPREAD, len(self.pairs.pairs))
+            places["before"] = places["before"] + spread
+        return places
 
     def where(self, keep: np.ndarray) -> "Flips":
         """`keep` has an entry for every pair of the set."""
@@ -123,7 +134,12 @@ class Flips:
     def most_moved_first(self) -> "Flips":
         """Ordered by how far a pair moved against its threshold, or in rank."""
         changes = self.changes
-        moves = changes.gains if changes.graded else changes.margins["after"] - changes.margins["before"]
+        if changes.graded:
+            moves = changes.gains
+        elif changes.before_is_predicted:  # its margins are on another scale
+            moves = changes.margins["after"]
+        else:
+            moves = changes.margins["after"] - changes.margins["before"]
         order = np.argsort(-np.abs(moves[self.rows]), kind="stable")
         return replace(self, rows=self.rows[order])
 

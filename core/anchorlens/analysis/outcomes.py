@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from anchorlens.analysis.thresholds import SideScores
 from anchorlens.bundle.scores import SpaceScores
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.utils.statistics import ranks
@@ -22,16 +23,21 @@ ROUNDING_ERROR = 1e-9
 
 
 class PairOutcomes:
-    """Arrays over all the pairs of a set. Pairs with ratings are judged by rank, and all others by verdict."""
+    """Arrays over all the pairs of a set. Pairs with ratings are judged by rank, and all others by verdict.
+
+    A pair that another system left without a prediction is not `scored`, and counts for neither side.
+    """
 
     def __init__(self, pairs: PairSet, scores: Mapping[str, SpaceScores]) -> None:
         self.pairs = pairs
-        self.scores = scores
-        self.has_label = ~np.isnan(pairs.labels)
+        self.scores = {name: SideScores.of(side) for name, side in scores.items()}
+        self.scored = ~np.isnan(scores["before"].cosines)
+        self.has_label = ~np.isnan(pairs.labels) & self.scored
+        self.before_is_predicted = self.scores["before"].measure != "cosine"
         self.graded = pairs.kind == "graded"
-        self.margins = {side: scores[side].cosines - scores[side].threshold for side in SIDES}
+        self.margins = {side: scores[side].cosines - self.scores[side].thresholds for side in SIDES}
         self.verdicts = {side: self.margins[side] >= 0 for side in SIDES}
-        self.flipped = self.verdicts["before"] != self.verdicts["after"]
+        self.flipped = (self.verdicts["before"] != self.verdicts["after"]) & self.scored
 
     @cached_property
     def percentiles(self) -> dict[str, np.ndarray]:
@@ -53,7 +59,8 @@ class PairOutcomes:
         """In points: 100 for a wrong verdict, or the distance from the rating's percentile. NaN without a label."""
         if self.graded:
             return {side: np.abs(self.percentiles[side] - self.percentiles["rating"]) for side in SIDES}
-        return {side: 100 * np.abs(self.verdicts[side] - self.pairs.labels) for side in SIDES}
+        labels = np.where(self.has_label, self.pairs.labels, np.nan)
+        return {side: 100 * np.abs(self.verdicts[side] - labels) for side in SIDES}
 
     @cached_property
     def gains(self) -> np.ndarray:
@@ -82,15 +89,17 @@ class PairOutcomes:
 
     @cached_property
     def causes(self) -> np.ndarray:
-        """Indices into CAUSES, or NO_CAUSE where the verdict stays.
+        """Indices into CAUSES, or NO_CAUSE where the verdict stays, or the side before has no cosines.
 
         The pair moved if it would flip at the old threshold too. If not, the threshold alone did it when the old
         cosine would flip at the new one. Otherwise it took both.
         """
+        if self.before_is_predicted:
+            return np.full(len(self.flipped), NO_CAUSE)
         before = self.scores["before"]
         after = self.scores["after"]
-        flips_at_old_threshold = (after.cosines >= before.threshold) != self.verdicts["before"]
-        flips_with_old_cosine = (before.cosines >= after.threshold) != self.verdicts["before"]
+        flips_at_old_threshold = (after.cosines >= before.thresholds) != self.verdicts["before"]
+        flips_with_old_cosine = (before.cosines >= after.thresholds) != self.verdicts["before"]
         return np.select(
             [~self.flipped, flips_at_old_threshold, flips_with_old_cosine],
             [NO_CAUSE, CAUSES.index(PAIR_MOVED), CAUSES.index(THRESHOLD_MOVED)],

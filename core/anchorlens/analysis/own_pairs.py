@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from anchorlens.analysis.system import System
+from anchorlens.analysis.thresholds import Validated, can_validate, cross_validated
 from anchorlens.analysis.wording import CUT_NOTICE
-from anchorlens.benchmarks.scoring import best_threshold, encode_in_chunks, pair_vectors
+from anchorlens.benchmarks.scoring import encode_in_chunks, pair_vectors
 from anchorlens.bundle.scores import SPACES
 from anchorlens.datasets.pairfiles.grid import printable
 from anchorlens.datasets.pairfiles.rows import PairFile, Problem
-from anchorlens.datasets.pairs import PairSet
 from anchorlens.utils.spreadsheet import as_number
 from anchorlens.utils.vectors import paired_cosines
 
-FOLDS = 5
-MIN_OF_A_LABEL = 5
+__all__ = ["Validated", "can_validate", "cross_validated", "score_table"]
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
 _RATING = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?")
@@ -76,50 +74,3 @@ def _parse_number(cell: str) -> int | float | None:
     if cell.lstrip("-").isdigit():
         return int(cell)
     return as_number(cell)
-
-
-class Validated(NamedTuple):
-    """The median of the folds' thresholds, and the accuracy on held-out pairs."""
-
-    threshold: float
-    accuracy: float
-
-
-def can_validate(pairs: PairSet) -> bool:
-    same = (pairs.labels == 1).sum()
-    different = (pairs.labels == 0).sum()
-    return pairs.kind == "binary" and min(same, different) >= MIN_OF_A_LABEL
-
-
-def cross_validated(pairs: PairSet, cosines: np.ndarray) -> Validated:
-    labelled = ~np.isnan(pairs.labels)
-    thresholds, folds = _fold_thresholds(pairs, cosines)
-    verdicts = cosines[labelled] >= thresholds[folds]
-    return Validated(float(np.median(thresholds)), float(np.mean(verdicts == pairs.same[labelled])))
-
-
-def held_out_verdicts(pairs: PairSet, cosines: np.ndarray) -> np.ndarray:
-    """For each labelled pair, whether it is "same" at the threshold that the other folds fitted."""
-    thresholds, folds = _fold_thresholds(pairs, cosines)
-    return cosines[~np.isnan(pairs.labels)] >= thresholds[folds]
-
-
-def _fold_thresholds(pairs: PairSet, cosines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each fold's threshold, fitted on the other folds, and each labelled pair's fold."""
-    labelled = np.flatnonzero(~np.isnan(pairs.labels))
-    folds = _assign_folds(pairs, labelled)
-    thresholds = np.empty(FOLDS)
-    for fold in range(FOLDS):
-        training = labelled[folds != fold]
-        thresholds[fold] = best_threshold(cosines[training], pairs.same[training])
-    return thresholds, folds
-
-
-def _assign_folds(pairs: PairSet, rows: np.ndarray) -> np.ndarray:
-    """Keep a word's pairs together, if there are words enough. The rows' order plays no part."""
-    groups = [pairs.pairs[row].word for row in rows]
-    if len(set(groups)) < FOLDS:
-        groups = [pairs.keys[row] for row in rows]
-    names, group_of_row = np.unique(groups, return_inverse=True)
-    shuffled = np.random.default_rng(0).permutation(len(names))
-    return shuffled[group_of_row] % FOLDS

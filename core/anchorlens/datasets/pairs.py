@@ -1,8 +1,8 @@
 """Pairs of usages with a label: the same sense or not, a rating, or none. They know no encoder."""
 
 import hashlib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -75,12 +75,16 @@ def usages_of(pairs: Iterable[Pair]) -> list[Usage]:
 
 @dataclass(frozen=True, eq=False)
 class PairSet:
-    """Thresholds are fitted on `fit_split`, where there is one. A bundle stores the vectors of the `examples`."""
+    """Thresholds are fitted on `fit_split`, where there is one. A bundle stores the vectors of the `examples`.
+
+    `columns` are those of a user's file that play no role, by name. Each has a cell for each pair.
+    """
 
     name: str
     pairs: tuple[Pair, ...]
     fit_split: str | None = None
     examples: tuple[Usage, ...] = ()
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @cached_property
     def digest(self) -> str:

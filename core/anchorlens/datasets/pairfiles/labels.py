@@ -24,6 +24,10 @@ def could_be_label(cell: str) -> bool:
     return word in _VERDICTS or word in _ABSENT or as_number(cell) is not None
 
 
+def is_verdict_word(cell: str) -> bool:
+    return plain(cell) in _VERDICTS
+
+
 @dataclass(frozen=True)
 class LabelScheme:
     """`hidden` is the number that stands for no label, and `note` says so."""

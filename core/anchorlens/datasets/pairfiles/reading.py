@@ -22,6 +22,7 @@ from anchorlens.datasets.pairfiles.one_context import has_two_words_a_context, o
 from anchorlens.datasets.pairfiles.rows import PairFile, Problem, read_pairs
 from anchorlens.datasets.pairfiles.source import Source
 from anchorlens.errors import AnchorlensError
+from anchorlens.text.languages import ENGLISH, Language
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,13 +43,13 @@ class ColumnsError(AnchorlensError):
 
 def files_at(path: Path) -> Files:
     """A file's content, and that of the file beside it that completes it, if there is one."""
-    files = {path.name: _content(path)}
+    files = {path.name: file_content(path)}
     if companion := companion_beside(path):
-        files[companion.name] = _content(companion)
+        files[companion.name] = file_content(companion)
     return files
 
 
-def _content(path: Path) -> bytes:
+def file_content(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
@@ -57,18 +58,23 @@ def _content(path: Path) -> bytes:
 
 
 def read_files(
-    files: Files, name: str = "own", limits: FileLimits = WIDEST, columns: Corrections | None = None
+    files: Files,
+    name: str = "own",
+    limits: FileLimits = WIDEST,
+    columns: Corrections | None = None,
+    language: Language = ENGLISH,
 ) -> PairFile:
     """One file of pairs, perhaps with a second that holds its labels or its sentences.
 
     `columns` gives roles their columns, by name or by number from 1, with None for a role that has no column.
+    `language` decides how a word is found where it is not marked.
     """
     main = main_file(files)
     try:
         grid = read_grid(Source.of(files[main], limits))
         for other in files.keys() - {main}:
             grid = with_companion(grid, other, Source.of(files[other], limits))
-        return _read(grid, name, columns)
+        return _read(grid, name, columns, language)
     except ColumnsError as error:
         raise ColumnsError(f"{main}: {error}", error.grid) from None
     except AnchorlensError as error:
@@ -77,7 +83,7 @@ def read_files(
         raise AnchorlensError(f"{main}: It is nested too deeply to hold pairs.") from None
 
 
-def read_frame(frame: "pd.DataFrame", columns: Corrections | None = None) -> PairFile:
+def read_frame(frame: "pd.DataFrame", columns: Corrections | None = None, language: Language = ENGLISH) -> PairFile:
     """Lines count the frame's rows from 1."""
     if len(frame) > MAX_ROWS:
         raise too_many_rows()
@@ -88,13 +94,13 @@ def read_frame(frame: "pd.DataFrame", columns: Corrections | None = None) -> Pai
     if any(isinstance(value, dict) for value in values.flat):
         records = [Record(line, dict(zip(header, cells, strict=True))) for line, cells in enumerate(values, 1)]
         grid = grid_of_records(records, grid.how)
-    return _read(grid, "own", columns)
+    return _read(grid, "own", columns, language)
 
 
-def _read(grid: Grid, name: str, columns: Corrections | None) -> PairFile:
+def _read(grid: Grid, name: str, columns: Corrections | None, language: Language) -> PairFile:
     if has_two_words_a_context(grid):
         grid = one_row_a_context(grid)
     try:
-        return read_pairs(grid, name, {} if columns is None else columns)
+        return read_pairs(grid, name, {} if columns is None else columns, language)
     except AnchorlensError as error:
         raise ColumnsError(f"{error}{missing_companion(grid)}", grid) from None

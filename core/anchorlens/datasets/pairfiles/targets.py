@@ -12,6 +12,7 @@ from anchorlens.datasets.pairfiles.offsets import Span, Unit, find_unit, given_s
 from anchorlens.datasets.pairfiles.tags import has_tag, remove_tags
 from anchorlens.datasets.pairfiles.words import doubt_about, is_form, stated_word
 from anchorlens.errors import AnchorlensError
+from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.targets import occurrences, only_usages
 from anchorlens.text.usage import MAX_CHARACTERS, Usage, read_marks
 
@@ -33,12 +34,12 @@ class Target(NamedTuple):
     in_parts: bool = False
     against_offsets: bool = False
 
-    def doubt(self, word: str) -> str | None:
+    def doubt(self, word: str, language: Language = ENGLISH) -> str | None:
         if self.against_offsets:
             return f"Its offsets and its tags disagree. The tagged word, “{self.usage.word[:40]}”, is scored."
         if self.in_parts and self.found_by == TAGS and " " not in word:
             return f"It tags several words. The first, “{self.usage.word[:40]}”, is scored."
-        return doubt_about(self.usage, word, by_offsets=self.found_by == OFFSETS)
+        return doubt_about(self.usage, word, by_offsets=self.found_by == OFFSETS, language=language)
 
 
 @dataclass(frozen=True)
@@ -47,14 +48,15 @@ class TargetFinder:
 
     unit: Unit
     marks_by_tags: bool
+    language: Language = ENGLISH
 
     @classmethod
-    def for_rows(cls, rows: Sequence[Mapping[str, str]]) -> "TargetFinder":
+    def for_rows(cls, rows: Sequence[Mapping[str, str]], language: Language = ENGLISH) -> "TargetFinder":
         """Each row has its cells by role."""
         sentences = [row["sentence1"] for row in rows] + [row["sentence2"] for row in rows]
         bracketed = sum("[" in text for text in sentences)
         only_tagged = sum("[" not in text and has_tag(text) for text in sentences)
-        return cls(find_unit(rows), only_tagged > bracketed)
+        return cls(find_unit(rows), only_tagged > bracketed, language)
 
     def find(self, row: Mapping[str, str]) -> list[Target]:
         """A row's two targets. White space around a sentence is dropped."""
@@ -64,7 +66,7 @@ class TargetFinder:
                 found.append(self._in_sentence(row, side))
             except AnchorlensError as error:
                 raise AnchorlensError(f"Sentence {side}: {error}") from None
-        targets = _with_shared_word(found)
+        targets = _with_shared_word(found, self.language)
         if not all(_VISIBLE.search(target.usage.word) for target in targets):
             raise AnchorlensError("A marked word has no visible character.")
         return [target._replace(usage=_trimmed(target.usage)) for target in targets]
@@ -76,11 +78,11 @@ class TargetFinder:
         _check_text(text)
         if spans := given_spans(row, side, self.unit):
             return self._at_offsets(text, spans)
-        if self.marks_by_tags and (tagged := _by_tags(text, word)):
+        if self.marks_by_tags and (tagged := _by_tags(text, word, self.language)):
             return tagged
         if word:
-            return _by_word(text, word)
-        return _by_marks(text) or text
+            return _by_word(text, word, self.language)
+        return _by_marks(text, self.language) or text
 
     def _at_offsets(self, written: str, spans: list[Span]) -> Target:
         """Offsets may count a tag's characters or not. Either way, a tag around the target is removed."""
@@ -116,20 +118,20 @@ def _first_part(text: str, spans: list[Span], found_by: str) -> Target:
     return Target(first, found_by)
 
 
-def _by_tags(written: str, word: str) -> Target | None:
+def _by_tags(written: str, word: str, language: Language) -> Target | None:
     text, tags = remove_tags(written)
     usages = [Usage(text, tag.start, tag.end) for tag in tags]
     if not usages:
         return None
     if word and " " not in word:
         exact = [usage for usage in usages if usage.word.casefold() == word.casefold()]
-        usages = exact or [usage for usage in usages if is_form(usage.word, word)] or usages
+        usages = exact or [usage for usage in usages if is_form(usage.word, word, language)] or usages
     if len(usages) > 1 and len({usage.word.casefold() for usage in usages}) == 1:
         raise AnchorlensError(f"It tags “{usages[0].word[:40]}” {len(usages)} times. Tag one of them.")
     return _first_part(text, [Span(usage.start, usage.end) for usage in usages], TAGS)
 
 
-def _by_marks(text: str) -> Target | None:
+def _by_marks(text: str, language: Language) -> Target | None:
     try:
         marked = read_marks(text)
     except AnchorlensError:
@@ -138,22 +140,22 @@ def _by_marks(text: str) -> Target | None:
         marked = text
     if isinstance(marked, Usage):
         return Target(marked, BRACKETS)
-    return _by_tags(marked, "")
+    return _by_tags(marked, "", language)
 
 
-def _by_word(written: str, word: str) -> Target:
+def _by_word(written: str, word: str, language: Language) -> Target:
     """Brackets or tags around something else, such as [sic], are part of the sentence."""
     try:
         marked = read_marks(written)
     except AnchorlensError:
         marked = written
-    if isinstance(marked, Usage) and is_form(marked.word, word):
+    if isinstance(marked, Usage) and is_form(marked.word, word, language):
         return Target(marked, BRACKETS)
     text = marked if isinstance(marked, str) else written
-    tagged = _by_tags(text, word)
-    if tagged and is_form(tagged.usage.word, word):
+    tagged = _by_tags(text, word, language)
+    if tagged and is_form(tagged.usage.word, word, language):
         return tagged
-    places = occurrences(word, text)
+    places = occurrences(word, text, language)
     if len(places) == 1:
         return Target(places[0], WORD_COLUMN)
     if not places and isinstance(marked, Usage):
@@ -164,11 +166,11 @@ def _by_word(written: str, word: str) -> Target:
     raise AnchorlensError(f"It has {cause}. Put brackets around the word, or give offsets.")
 
 
-def _with_shared_word(found: list[Target | str]) -> list[Target]:
+def _with_shared_word(found: list[Target | str], language: Language) -> list[Target]:
     targets = [target for target in found if isinstance(target, Target)]
     if len(targets) == len(found):
         return targets
-    usages = only_usages([target.usage if isinstance(target, Target) else target for target in found])
+    usages = only_usages([target.usage if isinstance(target, Target) else target for target in found], language)
     return [
         target if isinstance(target, Target) else Target(usage, SHARED_WORD)
         for target, usage in zip(found, usages, strict=True)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import regex
 
 from anchorlens.text.forms import forms_of
+from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.usage import Usage
 from anchorlens.text.words import words_of
 
@@ -45,21 +46,21 @@ def _folded(text: str) -> str:
     return _MARKS.sub("", unicodedata.normalize("NFKD", text)).casefold()
 
 
-def is_form(found: str, word: str) -> bool:
+def is_form(found: str, word: str, language: Language = ENGLISH) -> bool:
     found_letters = _folded(found)
     word_letters = _folded(word)
     if found_letters[:3] == word_letters[:3]:
         return True
     if not word_letters.isascii() and word_letters in found_letters:  # with a clitic in front, say
         return True
-    return bool(forms_of(found) & forms_of(word))
+    return bool(forms_of(found, language) & forms_of(word, language))
 
 
 def is_word_boundary(text: str, index: int) -> bool:
     return index == 0 or not _INSIDE_A_WORD.match(text, index - 1)
 
 
-def doubt_about(usage: Usage, word: str, by_offsets: bool) -> str | None:
+def doubt_about(usage: Usage, word: str, by_offsets: bool, language: Language = ENGLISH) -> str | None:
     """Offsets are often off by one, so a span that does not look like the stated word is named."""
     found = usage.word[:40]
     is_the_word = usage.word.casefold() == word.casefold()
@@ -67,10 +68,10 @@ def doubt_about(usage: Usage, word: str, by_offsets: bool) -> str | None:
     cut_after = not is_word_boundary(usage.text, usage.end) and not is_the_word
     if (by_offsets or (word and not is_the_word)) and (cut_before or cut_after):
         return f"It marks “{found}”, which cuts a word in two. It is scored as marked."
-    if not word or is_the_word or is_form(usage.word, word):
+    if not word or is_the_word or is_form(usage.word, word, language):
         return None
-    # Irregular forms are known only in English, and a pair in two languages names the word of only one.
-    if _is_beside(usage, word) or (word.isascii() and _is_english(usage.text)):
+    # Only in English are the irregular forms all known, and a pair in two languages names the word of only one.
+    if _is_beside(usage, word) or (language == ENGLISH and word.isascii() and _is_english(usage.text)):
         return f"It marks “{found}”, which may not be a form of “{word[:40]}”. It is scored as marked."
     return None
 

@@ -1,0 +1,87 @@
+"""The pairs and predictions that a caller names: a benchmark, a file, a data frame, or a column of one."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from anchorlens.benchmarks.benchmark import Benchmark
+from anchorlens.benchmarks.table import BENCHMARKS
+from anchorlens.datasets import predictions as predicted
+from anchorlens.datasets.pairfiles.columns import Corrections, quoted_names
+from anchorlens.datasets.pairfiles.grid import FileLimits, as_cell
+from anchorlens.datasets.pairfiles.reading import file_content, files_at, read_files, read_frame
+from anchorlens.datasets.pairfiles.rows import PairFile
+from anchorlens.datasets.pairs import PairSet
+from anchorlens.datasets.predictions import Predictions
+from anchorlens.datasets.starter import starter_pairs
+from anchorlens.errors import AnchorlensError
+from anchorlens.text.languages import Language
+from anchorlens.utils.arguments import as_path, wrong_type
+
+PairSource: TypeAlias = str | Path | pd.DataFrame
+PredictionSource: TypeAlias = str | Path | Sequence[object] | np.ndarray | pd.Series
+
+
+@dataclass(frozen=True)
+class GivenPairs:
+    """`index` is that of the caller's data frame, for each pair."""
+
+    pairs: PairSet
+    benchmark: Benchmark | None = None
+    file: PairFile | None = None
+    index: pd.Index | None = None
+
+
+def open_pairs(source: PairSource, language: Language, columns: Corrections | None = None) -> GivenPairs:
+    """Text that names a benchmark means that benchmark. A `Path` is always a file."""
+    if isinstance(source, pd.DataFrame):
+        file = read_frame(source, columns, language)
+        index = source.index[file.places] if len(source) == len(file.grid.rows) else None
+        return GivenPairs(file.pairs, file=file, index=index)
+    if not isinstance(source, str | os.PathLike):
+        raise wrong_type("The pairs", "a benchmark's name, a file or a DataFrame", source)
+    name = source.lower() if isinstance(source, str) else None
+    if name == "starter":
+        return GivenPairs(starter_pairs())
+    if name in BENCHMARKS:
+        return GivenPairs(BENCHMARKS[name].dataset.load(), BENCHMARKS[name])
+    path = as_path(source, "The pairs")
+    if not path.exists():
+        names = ", ".join([*BENCHMARKS, "starter"])
+        raise AnchorlensError(f"There is no file or benchmark {str(source)!r}. The benchmarks are {names}.")
+    file = read_files(files_at(path), columns=columns, language=language)
+    return GivenPairs(file.pairs, file=file)
+
+
+def open_predictions(source: PredictionSource, given: GivenPairs) -> Predictions:
+    """A column of the pairs' file, a file with one line a pair, or a value for each pair in order."""
+    if isinstance(source, str) and source in given.pairs.columns:
+        return predicted.from_column(given.pairs, source)
+    if isinstance(source, str | os.PathLike):
+        return _from_name(source, given)
+    if not isinstance(source, Sequence | np.ndarray | pd.Series) or isinstance(source, bytes):
+        raise wrong_type("The predictions", "a column's name, a file, or a list with a value for each pair", source)
+    return predicted.from_values([as_cell(value) for value in source], given.pairs, given.file)
+
+
+def _from_name(name: str | Path, given: GivenPairs) -> Predictions:
+    if given.file:
+        for role, column in given.file.roles.items():
+            if given.file.grid.header[column] == name:
+                raise AnchorlensError(
+                    f"The column “{name}” is read as the pairs' {role}, so it cannot hold predictions too. "
+                    f"Rename it, or say which column is the {role}."
+                )
+    path = as_path(name, "The predictions")
+    if not path.exists():
+        message = f"There is no column or file of predictions called {str(name)!r}."
+        if given.pairs.columns:
+            message += f" The pairs' other columns are {quoted_names(list(given.pairs.columns))}."
+        raise AnchorlensError(message)
+    lines = predicted.lines_of(path.name, file_content(path), FileLimits())
+    return predicted.from_lines(path.name, lines, given.pairs, given.file)

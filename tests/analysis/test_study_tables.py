@@ -1,0 +1,140 @@
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import spearmanr
+
+from anchorlens import AnchorlensError
+from anchorlens.analysis.comparison import PairwiseCosines
+from anchorlens.analysis.study_tables import evaluate_pairs, pair_flips
+from anchorlens.analysis.system import System
+from anchorlens.bundle.reading import open_bundle
+from anchorlens.datasets.starter import starter_pairs
+from anchorlens.text.languages import get_language
+from support import run_failing, run_json
+
+PAIRS = starter_pairs().pairs[:60]
+SAME = np.array([pair.same for pair in PAIRS])
+WRONG = np.arange(60) % 4 == 0
+
+
+@pytest.fixture(scope="module")
+def system():
+    """It has the starter pairs' vectors, so no model loads."""
+    return System(open_bundle("roberta-base"))
+
+
+@pytest.fixture
+def frame():
+    columns = {
+        "sentence1": [pair.first.marked for pair in PAIRS],
+        "sentence2": [pair.second.marked for pair in PAIRS],
+        "label": SAME,
+        "genre": ["News", "news ", "fiction"] * 20,
+        "llm": np.where(SAME ^ WRONG, "Yes.", "no"),
+    }
+    return pd.DataFrame(columns, index=range(100, 160))
+
+
+def test_flips_and_accuracy_follow_from_the_cosines_and_the_bundles_thresholds(system, frame):
+    flips = pair_flips(system, frame)
+    table = evaluate_pairs(system, frame)
+    right = {space: (flips[space] >= scores.threshold) == SAME for space, scores in system.scores().items()}
+    names = {(True, True): "right", (False, False): "wrong", (False, True): "fixed", (True, False): "broken"}
+    assert flips.outcome.tolist() == [names[both] for both in zip(right["before"], right["after"], strict=True)]
+    assert table.score.to_dict() == {space: right[space].mean() for space in right}
+    assert ((table.low < table.score) & (table.score < table.high)).all()
+    assert flips.index.equals(frame.index)
+    assert flips.genre.tolist() == frame.genre.tolist()
+    assert {entry["name"]: entry["pairs"] for entry in flips.attrs["slices"]}["genre: News"] == 40
+
+
+def test_ratings_get_scipys_spearman(system, frame):
+    rated = frame.assign(label=SAME * 2.5 + np.arange(60) / 50, llm=np.cos(np.arange(60)) * 40)
+    flips = pair_flips(system, rated, predictions="llm")
+    for space, score in evaluate_pairs(system, rated, predictions="llm").score.items():
+        assert score == pytest.approx(spearmanr(flips[space], rated.label).statistic)
+
+
+@pytest.mark.parametrize("name", ["wic", "usim", "cosimlex1"])
+def test_a_benchmark_gets_the_figures_of_the_command(system, public_data, capsys, name):
+    expected = run_json(capsys, "evaluate", "--only", name)[name]
+    table = evaluate_pairs(system, name.upper())
+    assert table.score.to_dict() == pytest.approx({space: expected[space] for space in table.index})
+    assert table.loc["after", ["gain_low", "gain_high"]].tolist() == pytest.approx(expected["gain_intervals"]["before"])
+
+
+def test_predictions_are_set_against_any_space(system, frame, tmp_path):
+    frame.llm.to_csv(tmp_path / "llm.csv")
+    for predictions in ("llm", tmp_path / "llm.csv", SAME ^ WRONG):
+        flips = pair_flips(system, frame, predictions=predictions, space="raw")
+        assert flips.outcome.isin(["fixed", "wrong"]).tolist() == WRONG.tolist()
+        assert flips.outcome.isin(["fixed", "right"]).tolist() == (flips.same_raw == SAME).tolist()
+    assert evaluate_pairs(system, frame, predictions="llm").score["predictions"] == 0.75
+
+
+def test_scores_on_any_scale_get_a_threshold_and_missing_ones_are_left_out(system, frame):
+    frame["llm"] = np.where(SAME, 700.0, 300.0) + np.arange(60)
+    frame.loc[100:104, "llm"] = np.nan
+    told = []
+    table = evaluate_pairs(system, frame, predictions="llm", tell=told.append)
+    assert (table.score["predictions"], set(table.pairs)) == (1, {55})
+    assert told == ["5 of the 60 pairs have no prediction, and are left out on both sides."]
+    assert len(pair_flips(system, frame, predictions="llm")) == 55
+
+
+@pytest.mark.parametrize(
+    ("change", "more", "message"),
+    [
+        ({}, {"predictions": [1, 0]}, "has 2 predictions, but there are 60 pairs"),
+        ({}, {"predictions": "gpt"}, "no column or file.*“genre”, “llm”"),
+        ({}, {"predictions": "genre"}, "“News” on line 1"),
+        ({}, {"predictions": "label"}, "read as the pairs' label"),
+        ({"label": None}, {}, "no labels"),
+        ({"label": True}, {"fit": True}, "at least 5 pairs"),
+        ({"label": True}, {"predictions": np.arange(60) / 7}, "holds scores"),
+    ],
+)
+def test_refusals_come_before_any_encoding(system, frame, monkeypatch, change, more, message):
+    monkeypatch.setattr(System, "encode", lambda *_: pytest.fail("it was encoded"))
+    with pytest.raises(AnchorlensError, match=message):
+        evaluate_pairs(system, frame.assign(**change), **more)
+
+
+def test_nothing_english_is_applied_silently(tiny_bundle):
+    bundle = open_bundle(tiny_bundle)
+    bundle.language = get_language("fr")
+    system = System(bundle)
+    frame = pd.DataFrame(
+        {"sentence1": ["Les chevaux courent."], "sentence2": ["Les pas du cheval."], "label": ["vrai"]}
+    )
+    told = []
+    flips = pair_flips(system, frame, tell=told.append)
+    assert (flips.sentence1[0], flips.word[0]) == ("Les [chevaux] courent.", "cheval")
+    assert "may not fit French" in told[0]
+    assert "wordnet_senses" not in flips
+    assert "WordNet is English" in flips.attrs["slices_note"]
+    evaluate_pairs(system, "starter", tell=told.append)
+    assert told[-1].startswith("These pairs are in English")
+
+
+def test_saved_thresholds_become_the_bundles_but_never_judge_their_own_pairs(tiny_bundle, frame, tmp_path, capsys):
+    folder = shutil.copytree(tiny_bundle, tmp_path / "mine")
+    frame["sentence1"] += " Yes."  # or the vectors would be the stored ones, which are rounded
+    frame.to_csv(tmp_path / "pairs.csv", index=False)
+    command = ["evaluate", "--pairs", tmp_path / "pairs.csv", "--dtype", "float32"]
+    assert "shipped bundle is never changed" in run_failing(capsys, *command, "--save")
+    assert "starter pairs" in run_json(capsys, *command, "--bundle", folder)["thresholds_from"]
+    saved = run_json(capsys, *command, "--bundle", folder, "--save")
+
+    system = System(open_bundle(folder), "itself", "standardised", 0.75)
+    cosines = pair_flips(system, frame).after.to_numpy()
+    threshold = PairwiseCosines(system, [PAIRS[0].first, PAIRS[0].second]).thresholds["after"]
+    accuracies = [np.mean((cosines >= step / 100) == SAME) for step in range(-100, 101)]
+    assert threshold == pytest.approx((np.argmax(accuracies) - 100) / 100)
+
+    again = evaluate_pairs(System(open_bundle(folder)), frame.iloc[::-1])
+    assert "cross-validation" in again.attrs["thresholds_from"]
+    assert again.score["after"] == saved["spaces"]["after"]["score"]
+    assert evaluate_pairs(system, frame.iloc[:20]).attrs["thresholds_from"] == "your own pairs"
