@@ -13,23 +13,26 @@ BUNDLE_PAGES = ("Map", "Flips", "Method", "Usages")  # these cannot show a model
 _IMPORTING = threading.Lock()
 
 
-def page_modules() -> tuple[ModuleType, ...]:
+def page_modules() -> dict[str, list[ModuleType]]:
+    """The pages, grouped by what one comes to do."""
     with _IMPORTING:
         from pages import build, compare, flips, layers, map, method, results, usages
 
-    return compare, map, flips, results, method, usages, layers, build
+    return {"Explore": [compare, map, usages], "Analyse": [flips, results], "Learn": [method, layers], "Build": [build]}
 
 
 def main() -> None:
-    modules = page_modules()
-    from pages.shared import new_model, sidebar, text, visitor
+    groups = page_modules()
+    from pages.shared import new_model, sidebar, text, view, visitor
 
     icon = str(assets_folder() / "icon.svg")
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=260)
     st.logo(str(assets_folder() / "logo.svg"), icon_image=icon, size="large")
-    page = st.navigation([module.route() for module in modules], position="top")
+    routes = {title: [module.route() for module in modules] for title, modules in groups.items()}
+    page = st.navigation(routes, position="top")
     st.set_page_config(page_title=f"{page.title} · Anchorlens")
     text.add_styles()
+    view.keep_history()
     opened = False
     with text.problems_shown():
         sidebar.show()
@@ -40,6 +43,8 @@ def main() -> None:
             if new_model.typed_name() and page.title in BUNDLE_PAGES:
                 new_model.offer_build()
             page.run()
+    if view.publish():
+        st.caption(view.TOO_LONG)
     if opened:
         sidebar.show_model()
 

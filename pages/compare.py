@@ -16,7 +16,8 @@ from anchorlens.figures.compare import cosine_range, guides_figure, histogram_fi
 from anchorlens.figures.escape import for_markdown
 from anchorlens.text.languages import ENGLISH
 from anchorlens.text.usage import Usage
-from pages.shared import charts, loaders, model, new_model, sentences, sidebar, text
+from pages.shared import charts, loaders, model, new_model, sentences, sidebar, targets, text
+from pages.shared.view import View
 
 METRIC_TITLES = {"raw": "Raw cosine", "before": "Cosine before", "after": "Cosine after"}
 MAX_SUBWORDS = 24
@@ -33,13 +34,18 @@ def page() -> None:
         "Type a word in two or more sentences, and see how close its vectors are before and after the transform."
     )
     system = sidebar.current_system()
-    typed, example = sentences.ask(examples(loaders.dataset_if_present("wic")))
+    view = View.open("compare", sentences.NAMES)
+    offered = examples(loaders.dataset_if_present("wic"))
+    typed, example = sentences.ask(view, offered)
+    language = None if new_model.typed_name() else system.language
+    usages = targets.choose_usages(view, typed, language, [text for one in offered.values() for text in one.typed])
+    if usages is None:
+        return
     if new_model.typed_name():
-        _show_raw_only(sentences.choose_usages(typed, language=None))
+        _show_raw_only(usages)
         return
     if example and system.language != ENGLISH:
         st.caption(f"The examples are English, and this bundle is for {system.language.name}. Type your own above.")
-    usages = sentences.choose_usages(typed, system.language)
     if not model.can_encode(system, usages):
         return
     pairwise = PairwiseCosines(system, usages)

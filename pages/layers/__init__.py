@@ -11,11 +11,13 @@ from anchorlens.figures import layers as figures
 from anchorlens.lessons import layers
 from anchorlens.results import probes as probe_results
 from anchorlens.results.shipped import shipped_probes
+from anchorlens.text.languages import Language
+from anchorlens.text.usage import Usage
 from anchorlens.utils.vectors import paired_cosines
 from pages.layers import elmo
-from pages.shared import charts, model, new_model, sentences, sidebar
+from pages.shared import charts, model, new_model, sentences, sidebar, targets
 from pages.shared.tables import show_table
-from pages.shared.view import View
+from pages.shared.view import View, widget_value
 
 SHIPPED_NOTE = "These figures are shipped, for {}. The sidebar does not change them."
 GAMMA_HELP = "It scales the whole vector, so it cannot change a raw cosine. Each task learns its own."
@@ -27,7 +29,7 @@ def route() -> StreamlitPage:
 
 def page() -> None:
     st.title("What does each layer hold?", anchor=False)
-    view = View.open("layers", "tab a b mix gamma")
+    view = View.open("layers", "tab a b word place1 place2 mix gamma")
     tabs = {
         "A pair": _pair_tab,
         "Probes": _probes_tab,
@@ -45,7 +47,9 @@ def _pair_tab(view: View) -> None:
         return
     system = sidebar.current_system()
     spec = system.bundle.encoder
-    usages = sentences.choose_usages(_sentence_boxes(view), system.language)
+    usages = _ask_for_pair(view, system.language)
+    if usages is None:
+        return
     vectors = layers.stored_layers(spec, usages)
     if vectors is None:
         if not model.is_ready(system):
@@ -67,7 +71,9 @@ def _pair_tab(view: View) -> None:
 
 
 def _raw_pair_tab(view: View) -> None:
-    usages = sentences.choose_usages(_sentence_boxes(view), language=None)
+    usages = _ask_for_pair(view, language=None)
+    if usages is None:
+        return
     service = new_model.ready_service()
     if service is None:
         return
@@ -79,23 +85,21 @@ def _raw_pair_tab(view: View) -> None:
     st.markdown(layers.describe_cosines(vectors))
 
 
-def _sentence_boxes(view: View) -> list[str]:
+def _ask_for_pair(view: View, language: Language | None) -> list[Usage] | None:
+    example = [usage.marked for usage in layers.example_pair()]
     typed = []
-    example = layers.example_pair()
-    columns = st.columns(2)
-    for index, name in enumerate(("a", "b")):
-        sentence = view.get(name) or example[index].marked
+    for index, (name, column) in enumerate(zip("ab", st.columns(2), strict=True)):
         label = f"Sentence {index + 1}"
-        columns[index].text_input(label, max_chars=500, help=sentences.HELP, **view.bound(name, sentence))
-        typed.append(sentence)
-    return typed
+        place = sentences.PLACES[index]
+        typed.append(view.text(column.text_input, label, name, example[index], clears=place, help=sentences.HELP))
+    return targets.choose_usages(view, typed, language, example)
 
 
 def _mix_controls(view: View, weights: np.ndarray, gamma: float) -> None:
     keys = [f"weight_{layer}" for layer in range(len(weights))]
 
     def save_mix() -> None:
-        view.set(mix=",".join(f"{st.session_state[key]:g}" for key in keys))
+        view.set(mix=",".join(f"{widget_value(key):g}" for key in keys))
 
     with st.container(horizontal=True):
         with st.popover("Set the mix", icon=":material/tune:"), st.container(horizontal=True, width=520):

@@ -13,53 +13,79 @@ from anchorlens.errors import AnchorlensError
 from anchorlens.figures.escape import for_markdown
 from anchorlens.recipes import RECIPES
 from pages.shared import loaders, model, new_model, visitor
+from pages.shared.view import SETTINGS, View
 
 HEAD_START_SECONDS = 4  # for the browser to draw the first page, before importing torch takes a core
-HELP = {
-    "bundle": "One contextual model with its anchors, transforms and maps. An anchor is the mean of a word's "
-    "vectors over its usages in a corpus.",
-    "guide": "The word vectors that the anchors are pulled towards.",
-    "alpha": "How far anchors move towards the guide. The paper meets in the middle, at 0.5.",
-}
+TRANSFORM_SETTINGS = ("guide", "recipe", "alpha")
+DEFAULT_ALPHA = 0.5
+MODEL_HELP = "The language model that turns a word in a sentence into a vector. Its transforms come with it."
 
 
 def current_system() -> System:
     return st.session_state.system
 
 
+def choose(**settings: object) -> None:
+    """Set any of `bundle`, `guide`, `recipe` and `alpha` for the next run, as before switching to another page."""
+    View.of(SETTINGS).set("", **settings)
+
+
 def show() -> None:
+    view = View.open(SETTINGS, "bundle guide recipe alpha")
     folders = visitor.bundles()
     if not folders:
         raise AnchorlensError("There is no bundle to show. Reinstall Anchorlens, or pass --bundle FOLDER.")
     with st.sidebar:
-        folder = _choose_bundle(folders)
+        folder = _choose_bundle(view, folders)
         new_model.ask()
     bundle = loaders.bundle(folder)
-    with st.sidebar:
-        guide = _choose_guide(bundle)
-        recipe = st.radio("Recipe", bundle.recipes(guide), key="recipe", help=_recipe_help(), bind="query-params")
-        alpha = st.select_slider(
-            "Alpha", ALPHAS, value=0.5, format_func="{:g}".format, key="alpha", help=HELP["alpha"], bind="query-params"
-        )
-        with st.expander("About this bundle"):
-            for line in bundle_summary(bundle, guide):
-                st.caption(for_markdown(line))
+    is_changed = any(view.get(name) for name in TRANSFORM_SETTINGS)
+    with st.sidebar.expander("Transform settings", expanded=is_changed):
+        guide = _choose_guide(view, bundle)
+        recipe = _choose_recipe(view, bundle, guide)
+        alpha = _choose_alpha(view)
+    with st.sidebar.expander("About this model"):
+        st.caption("\n\n".join(for_markdown(line) for line in bundle_summary(bundle, guide)))
     st.session_state.system = loaders.system(folder, guide, recipe, alpha)
 
 
-def _choose_bundle(folders: Mapping[str, Path]) -> Path:
+def _choose_bundle(view: View, folders: Mapping[str, Path]) -> Path:
     if requested := st.session_state.pop("next_bundle", None):  # by a finished build
         st.session_state[new_model.KEY] = ""
-        st.session_state.bundle = next(name for name, folder in folders.items() if folder == requested.resolve())
-    name = st.selectbox("Bundle", folders, key="bundle", help=HELP["bundle"], bind="query-params")
+        view.set(bundle=next(name for name, folder in folders.items() if folder == requested.resolve()))
+    if view.get("bundle") and view.get("bundle") not in folders:
+        missing = for_markdown(view.get("bundle")[:60])
+        st.toast(f"The model “{missing}” is not here, so another is shown.", duration="infinite")
+        view.set("bundle")
+    name = view.select(st.selectbox, "Model", "bundle", folders, help=MODEL_HELP)
     return folders[name]
 
 
-def _choose_guide(bundle: Bundle) -> str:
+def _choose_guide(view: View, bundle: Bundle) -> str:
     guides = [bundle.default_guide] + [guide for guide in bundle.guides if guide != bundle.default_guide]
-    if "guide" not in st.session_state and st.query_params.get("guide") in guides:
-        st.session_state.guide = st.query_params["guide"]  # Streamlit itself reads only a title, such as GloVe
-    return st.selectbox("Guide", guides, format_func=guide_title, key="guide", help=HELP["guide"], bind="query-params")
+    spellings = {guide_title(guide): guide for guide in guides} | {guide: guide for guide in guides}
+    view.set(guide=spellings.get(view.get("guide")))
+    guide = view.select(st.selectbox, "Static vectors (guide)", "guide", guides, format_func=guide_title)
+    st.caption("What the model's words are pulled towards.")
+    return guide
+
+
+def _choose_recipe(view: View, bundle: Bundle, guide: str) -> str:
+    recipes = bundle.recipes(guide)
+    if view.get("recipe") not in recipes:
+        view.set("recipe")
+    recipe = view.select(st.radio, "Method (recipe)", "recipe", recipes, help=_recipe_help())
+    st.caption("How the transform is fitted.")
+    return recipe
+
+
+def _choose_alpha(view: View) -> float:
+    view.set(alpha=view.choice("alpha", ALPHAS, None))
+    alpha = view.select(
+        st.select_slider, "Strength (alpha)", "alpha", ALPHAS, default=DEFAULT_ALPHA, format_func="{:g}".format
+    )
+    st.caption("How far words are pulled. The paper goes half way.")
+    return alpha
 
 
 def _recipe_help() -> str:

@@ -42,6 +42,8 @@ input[type=text], input[type=search], textarea {{ unicode-bidi: plaintext; }}
 .al-table :is(th, td):first-child {{ text-align: left; white-space: normal; min-width: 11rem; }}
 .al-table small {{ display: block; opacity: .7; font-size: .75rem; }}
 .al-published {{ font-style: italic; background: {faded(NEUTRAL, 0.1)}; }}
+.st-key-sentences > * {{ flex: 1 1 max(40%, 20rem); }}
+.st-key-hidden, :has(> .st-key-hidden) {{ display: none; }}
 .stTabs [role="tabpanel"] {{ display: none; }}
 @media (max-width: 500px) {{ .st-key-flip_table [data-testid="stColumn"] {{ min-width: 0; }} }}
 </style>"""

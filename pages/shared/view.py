@@ -1,4 +1,8 @@
-"""A page's choices, kept for the visit and mirrored in the address, so that a link opens the same view."""
+"""Every choice that a visitor makes lives in a `View`, and the address mirrors it, so a link opens the same view.
+
+A view reads the address when it is first opened, and after Back or Forward. At other times it writes the address,
+because the one that the browser sends may be a click behind. A page keeps its view while the visitor is elsewhere.
+"""
 
 import math
 from collections.abc import Iterable
@@ -6,9 +10,61 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from pages.shared import address
 
 T = TypeVar("T")
-MAX_VALUE = 500
+SETTINGS = "settings"  # the sidebar's view, which is in every page's address
+OPEN_VIEWS = "open views"
+TOO_LONG = "Some of your text is too long for a link, so a reload or a copied address will not have it."
+
+# Streamlit adds to the browser's history whenever the address is written. That may be twice for one click, as when a
+# page opens and then restores its choices, and Back would stop half way. This keeps one entry for each thing done.
+_ONE_ENTRY_PER_ACTION = """<script>
+if (!window.anchorlensHistory) {
+    const state = window.anchorlensHistory = {acted: false};
+    const push = history.pushState.bind(history);
+    for (const name of ["pointerup", "click", "keydown"]) {
+        addEventListener(name, () => { state.acted = true; }, true);
+    }
+    history.pushState = (...entry) => {
+        if (state.acted) push(...entry); else history.replaceState(...entry);
+        state.acted = false;
+    };
+}
+</script>"""
+
+
+def widget_value(key: str) -> Any:
+    """For callbacks. Any other read of the session ends a callback if a second click has come, and loses the first."""
+    return st.session_state.to_dict().get(key)
+
+
+def keep_history() -> None:
+    st.container(key="hidden").html(_ONE_ENTRY_PER_ACTION, unsafe_allow_javascript=True)
+
+
+def publish() -> list[str]:
+    """Write the sidebar's and the open page's choices to the address. Returns the names that did not fit."""
+    views = st.session_state.get(OPEN_VIEWS, {}).values()
+    owned = {name for view in views for name in view.names}
+    values = {name: view.values[name] for view in views for name in view.names if name in view.values}
+    params, left_out = address.to_params(values)
+    current = st.query_params.to_dict()
+    others = {name: value for name, value in current.items() if name.removesuffix(address.COMPRESSED) not in owned}
+    if params | others != current:
+        st.query_params.from_dict(params | others)
+    return left_out
+
+
+def _went_back_or_forward() -> bool:
+    context = get_script_run_ctx()
+    return context is not None and context.is_history_navigation
+
+
+def _as_text(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 @dataclass
@@ -16,37 +72,40 @@ class View:
     """Values are text. Those from the address are user input, so each is checked where it is read."""
 
     page: str
-    names: tuple[str, ...]
+    names: tuple[str, ...] = ()
     values: dict[str, str] = field(default_factory=dict)
-    _published: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, page: str) -> "View":
+        """Another page's view, to set its choices before switching to it."""
+        return st.session_state.setdefault(f"view of {page}", cls(page))
 
     @classmethod
     def open(cls, page: str, names: str) -> "View":
         """`names` are the page's names in the address, with spaces between them."""
-        view = st.session_state.setdefault(f"view of {page}", cls(page, tuple(names.split())))
-        in_address = {name: st.query_params[name][:MAX_VALUE] for name in view.names if name in st.query_params}
-        if in_address and view.values == view._published:  # no widget has just changed, so the address rules
-            view.values = in_address
-        view.publish()
+        is_new = f"view of {page}" not in st.session_state
+        params = st.query_params.to_dict()
+        view = cls.of(page)
+        view.names = tuple(names.split())
+        if is_new or _went_back_or_forward():
+            view.values = address.from_params(params, view.names)
+        if page == SETTINGS:  # it opens first in every run
+            st.session_state[OPEN_VIEWS] = {page: view}
+        else:
+            st.session_state.setdefault(OPEN_VIEWS, {})[page] = view
+            publish()
         return view
 
     def publish(self) -> None:
-        """Write the choices to the address."""
-        in_address = {name: value for name, value in st.query_params.items() if name in self.names}
-        for name in in_address:
-            if name not in self.values:
-                del st.query_params[name]
-        changed = {name: value for name, value in self.values.items() if in_address.get(name) != value}
-        if changed:
-            st.query_params.update(changed)
-        self._published = dict(self.values)
+        """The app does this after every page. A fragment that changes the view calls it itself."""
+        publish()
 
-    def get(self, name: str) -> str:
-        return self.values.get(name, "")
+    def get(self, name: str, default: str = "") -> str:
+        return self.values.get(name, default)
 
     def choice(self, name: str, options: Iterable[T], default: T) -> T:
         for option in options:
-            if str(option) == self.values.get(name):
+            if self.values.get(name) in (str(option), _as_text(option)):
                 return option
         return default
 
@@ -66,34 +125,72 @@ class View:
         return min(max(number, low), high)
 
     def set(self, clears: str = "", **changes: object) -> None:
-        """None, False or "" removes a choice, and so does being named in `clears`."""
+        """None, False or "" removes a choice, and so does being named in `clears`. It is safe in a callback."""
         for name in clears.split():
             self.values.pop(name, None)
         for name, value in changes.items():
             if value is None or value is False or value == "":
                 self.values.pop(name, None)
-            elif isinstance(value, float):
-                self.values[name] = f"{value:g}"
             else:
-                self.values[name] = str(value)[:MAX_VALUE]
+                self.values[name] = _as_text(value)
 
-    def bound(self, name: str, value: object, clears: str = "") -> dict[str, Any]:
-        """The arguments that make a widget show `value`, and write its changes here."""
+    def key(self, name: str, value: object) -> str:
+        """The key of a widget that shows `value`. For a widget with a callback of its own; others use `bound`."""
         key = f"{self.page}_{name}"
         if key not in st.session_state or st.session_state[key] != value:
             st.session_state[key] = value
+        return key
+
+    def bound(self, name: str, value: object, clears: str = "") -> dict[str, Any]:
+        """The arguments that make a widget show `value`, and write its changes here."""
+        key = self.key(name, value)
 
         def save() -> None:
-            self.set(clears, **{name: st.session_state[key]})
+            self.set(clears, **{name: widget_value(key)})
 
         return {"key": key, "on_change": save}
 
-    def select(self, widget: Any, label: str, name: str, options: Iterable[T], clears: str = "", **more: Any) -> T:
-        """Draw a widget that picks one of the options, by default the first."""
+    def select(
+        self,
+        widget: Any,
+        label: str,
+        name: str,
+        options: Iterable[T],
+        clears: str = "",
+        default: T | None = None,
+        **more: Any,
+    ) -> T:
+        """Draw a widget that picks one of the options. With no `default`, it starts on the first."""
         listed = list(options)
-        chosen = self.choice(name, listed, listed[0])
-        widget(label, listed, **self.bound(name, chosen, clears), **more)
+        chosen = self.choice(name, listed, listed[0] if default is None else default)
+        widget(label, options=listed, **self.bound(name, chosen, clears), **more)
         return chosen
+
+    def text(self, widget: Any, label: str, name: str, default: str = "", clears: str = "", **more: Any) -> str:
+        """Draw a box for text. One that is emptied stays empty, even if it has a default."""
+        typed = self.get(name, default)
+        key = self.key(name, typed)
+
+        def save() -> None:
+            self.set(f"{clears} {name}")
+            new_text = widget_value(key) or ""
+            if new_text != default:
+                self.values[name] = new_text
+
+        widget(label, key=key, on_change=save, **more)
+        return typed
+
+    def toggle(self, widget: Any, label: str, name: str, default: bool = False, clears: str = "", **more: Any) -> bool:
+        """Draw a toggle or a checkbox. It is 1 or 0 in the address."""
+        is_on = self.get(name, str(int(default))) not in ("0", "")
+        key = self.key(name, is_on)
+
+        def save() -> None:
+            now_on = bool(widget_value(key))
+            self.set(clears, **{name: None if now_on == default else int(now_on)})
+
+        widget(label, key=key, on_change=save, **more)
+        return is_on
 
     def tabs(self, *titles: str) -> str:
         """Draw a row of tabs, and return the open one's title. What follows is its content."""

@@ -74,7 +74,7 @@ def test_a_build_outlives_its_server_and_joins_the_sidebar(page, tiny_model, cor
         page.goto(f"{address}/build")
         page.locator(".st-key-build_my-bundle-1").get_by_role("button", name="Open").click()
         expect(page.get_by_text("this pair").first).to_be_visible()
-        expect(box(page, "Bundle")).to_have_value("my-bundle-1")
+        expect(box(page, "Model")).to_have_value("my-bundle-1")
 
 
 def test_a_damaged_bundle_says_what_to_do_and_leaves_the_others(page, tiny_bundle, tmp_path):
@@ -83,5 +83,5 @@ def test_a_damaged_bundle_says_what_to_do_and_leaves_the_others(page, tiny_bundl
     with serving([*APP, "--bundle", folder], tmp_path) as address:
         page.goto(address)
         expect(page.get_by_text("Copy it again, or rebuild it")).to_be_visible()
-        choose(page, "Bundle", "roberta-base")
+        choose(page, "Model", "roberta-base")
         expect(page.get_by_text("this pair").first).to_be_visible()

@@ -4,9 +4,9 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from anchorlens.analysis.changes import SIDES
 from anchorlens.analysis.flips import Flips
 from anchorlens.analysis.maps import word_focus
+from anchorlens.analysis.outcomes import SIDES
 from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.bundle.scores import SpaceScores

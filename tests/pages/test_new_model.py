@@ -34,6 +34,6 @@ def test_a_guest_cannot_type_a_model(visited, monkeypatch):
 def test_an_english_bundle_warns_when_given_chinese(visited, monkeypatch):
     monkeypatch.setattr(ModelService, "start", lambda *_, **__: None)
     app = visited("compare")
-    app.text_input("sentence_0").set_value("我们喜欢[北京]。")
-    app.text_input("sentence_1").set_value("[北京]很大。").run()
-    assert "built for English" in app.warning[0].value
+    app.text_input("compare_s1").set_value("我们喜欢[北京]。")
+    app.text_input("compare_s2").set_value("[北京]很大。").run()
+    assert "fitted on English" in app.warning[0].value

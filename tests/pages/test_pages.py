@@ -18,7 +18,7 @@ def opened(visited, tiny_bundle, monkeypatch):
 
 def typed(app, *sentences):
     for place, sentence in enumerate(sentences):
-        app.text_input(f"sentence_{place}").set_value(sentence)
+        app.text_input(f"compare_s{place + 1}").set_value(sentence)
     assert not app.run().exception
     return app
 
@@ -30,8 +30,8 @@ def said(elements):
 @pytest.mark.parametrize(
     ("sentence", "message"),
     [
-        ("", "Sentence 1: The sentence is empty"),
-        ("Nothing in common", "Sentence 1 marks no word"),
+        ("", "Sentence 1 is empty"),
+        ("Nothing in common", "Sentence 2 still holds the example"),
         ("a [play", "do not pair up"),
         ("[play] " + "on " * 2000, "Sentence 1 is too long"),
         ("[play] " + "on " * 200, "cut around the word"),
@@ -40,13 +40,13 @@ def said(elements):
 )
 def test_a_bad_sentence_gets_a_message_and_stays(opened, sentence, message):
     app = typed(opened("compare"), sentence)
-    assert message in said(app.warning)
-    assert app.text_input("sentence_0").value == sentence
+    assert message in said([*app.warning, *app.info])
+    assert app.text_input("compare_s1").value == sentence
 
 
 def test_a_word_that_occurs_twice_is_a_choice(opened, tiny_bundle):
     app = typed(opened("compare"), "They played a play.", "The play.")
-    app.main.radio[0].set_value(1).run()
+    app.main.radio[0].set_value(2).run()
     expected = anchorlens.load(tiny_bundle).compare("They played a [play].", "The [play].")
     assert [m.value for m in app.metric] == [f"{x:.3f}" for x in (expected.raw, expected.before, expected.after)]
     assert "the starter pairs (model-labelled)" in said(app.caption)
@@ -59,13 +59,13 @@ def test_sentences_are_added_and_removed_without_losing_the_others(opened):
     typed(app, "[One]", "[Two]", "[Six]")
     assert len(app.get("plotly_chart")) == 6
     app.button("remove_0").click().run()
-    assert [box.value for box in app.text_input] == ["[Two]", "[Six]"]
+    assert [box.value for box in app.main.text_input] == ["[Two]", "[Six]"]
 
 
 def test_the_sidebar_changes_the_numbers(opened, tiny_bundle):
     app = typed(opened("compare"), "A [dog] ran.", "The [dog].")
-    app.radio("recipe").set_value("standardised")
-    app.select_slider("alpha").set_value(1.0).run()
+    app.radio("settings_recipe").set_value("standardised")
+    app.select_slider("settings_alpha").set_value(1.0).run()
     expected = anchorlens.load(tiny_bundle, recipe="standardised", alpha=1).compare("A [dog] ran.", "The [dog].")
     assert app.metric[2].value == f"{expected.after:.3f}"
 
@@ -80,7 +80,7 @@ def test_a_new_recipe_is_described_in_the_sidebar(visited, monkeypatch):
         description = "does something new"
 
     monkeypatch.setitem(RECIPES, "new", NewRecipe())
-    shown = visited("compare").radio("recipe").help
+    shown = visited("compare").radio("settings_recipe").help
     assert "**paper** scales vectors to length 1 and centres them." in shown
     assert shown.endswith("**new** does something new.")
 

@@ -45,7 +45,7 @@ def test_a_guest_types_only_against_the_chosen_models(visited, shared, tiny_bund
     monkeypatch.setenv(hosting.TYPING_VARIABLE, str(tiny_bundle))
     app = visited("compare")
     assert len(app.metric) == 3
-    app.text_input("sentence_0").set_value("A new [play].").run()
+    app.text_input("compare_s1").set_value("A new [play].").run()
     assert ("has not opened" in app.info[0].value, len(app.metric)) == (True, 0)
 
 

@@ -12,6 +12,16 @@ from playwright.sync_api import expect
 from support import COMMAND, free_port
 
 PATIENCE_MS = 90_000
+GROUPS = {
+    "Compare": "Explore",
+    "Map": "Explore",
+    "Usages": "Explore",
+    "Flips": "Analyse",
+    "Results": "Analyse",
+    "Method": "Learn",
+    "Layers": "Learn",
+    "Build": "Build",
+}
 APP = [*COMMAND, "app", "--no-browser", "--port", "{port}"]
 
 
@@ -59,17 +69,25 @@ def settle(page):
 
 def visit(page, address):
     page.goto(address)
-    expect(page.locator(".js-plotly-plot").first).to_be_visible()
+    expect(page.get_by_role("heading", level=1)).to_be_visible()
     settle(page)
 
 
 def go_to(page, title):
-    page.get_by_role("link", name=title).click()
+    page.get_by_test_id("stTopNavSection").filter(has_text=GROUPS[title]).filter(visible=True).click()
+    page.get_by_role("menuitem", name=title).click()
     settle(page)
 
 
+def open_settings(page):
+    """Unfold the sidebar's guide, recipe and alpha."""
+    if not box(page, "Static vectors (guide)").is_visible():
+        page.get_by_text("Transform settings").click()
+
+
 def box(page, label):
-    return page.locator(f'input[aria-label="{label}"]')
+    """The page's own, where the sidebar has a box with the same label."""
+    return page.locator(f'input[aria-label="{label}"]').last
 
 
 def type_into(page, label, text):
