@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support.browser import PATIENCE_MS
+from support.browser import APP, PATIENCE_MS, serving
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -27,3 +27,10 @@ def page(chromium):
     yield page
     page.close()
     assert [url for url in requested if not url.startswith(("http://127.0.0.1:", "blob:", "data:"))] == []
+
+
+@pytest.fixture(scope="session")
+def app_address(tmp_path_factory, roberta):
+    """One server for every test that needs nothing special: it has the model, and no public dataset."""
+    with serving(APP, tmp_path_factory.mktemp("server")) as address:
+        yield address
