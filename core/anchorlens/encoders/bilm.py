@@ -24,11 +24,20 @@ def _linear(weight: Tensor, bias: Tensor | None = None) -> nn.Linear:
 class Highway(nn.Module):
     def __init__(self, name: str, width: int, weights: Weights) -> None:
         super().__init__()
+        self.name = name
         self.gate = _linear(weights(f"{name}/W_carry", width, width), weights(f"{name}/b_carry", width))
         self.transform = _linear(weights(f"{name}/W_transform", width, width), weights(f"{name}/b_transform", width))
 
     def forward(self, x: Tensor) -> Tensor:
         return torch.lerp(x, torch.relu(self.transform(x)), torch.sigmoid(self.gate(x)))
+
+    def published(self) -> dict[str, Tensor]:
+        return {
+            f"{self.name}/W_carry": self.gate.weight.T,
+            f"{self.name}/b_carry": self.gate.bias,
+            f"{self.name}/W_transform": self.transform.weight.T,
+            f"{self.name}/b_transform": self.transform.bias,
+        }
 
 
 class CharacterCNN(nn.Module):
@@ -39,7 +48,7 @@ class CharacterCNN(nn.Module):
         size = options["embedding"]["dim"]
         total = sum(count for _, count in options["filters"])
         self.activation = {"relu": torch.relu, "tanh": torch.tanh}[options["activation"]]
-        self.table = nn.Embedding.from_pretrained(weights("char_embed", 261, size))
+        self.table = nn.Embedding.from_pretrained(weights("char_embed", 261, size), freeze=False)
         self.filters = nn.ModuleList()
         for n, (span, count) in enumerate(options["filters"]):
             kernel = weights(f"CNN/W_cnn_{n}", 1, span, size, count)[0].permute(2, 1, 0)
@@ -53,9 +62,20 @@ class CharacterCNN(nn.Module):
 
     def forward(self, codes: Tensor) -> Tensor:
         letters = self.table(codes.flatten(0, 1)).transpose(1, 2)
-        pooled = torch.cat([convolution(letters).amax(-1) for convolution in self.filters], 1)
+        pooled = torch.cat([convolution(letters).max(-1).values for convolution in self.filters], 1)
         words = self.project(self.highways(self.activation(pooled)))
         return words.unflatten(0, codes.shape[:2])
+
+    def published(self) -> dict[str, Tensor]:
+        weights = {
+            "char_embed": self.table.weight,
+            "CNN_proj/W_proj": self.project.weight.T,
+            "CNN_proj/b_proj": self.project.bias,
+        }
+        for n, convolution in enumerate(self.filters):
+            weights[f"CNN/W_cnn_{n}"] = convolution.get_parameter("weight").permute(2, 1, 0)[None]
+            weights[f"CNN/b_cnn_{n}"] = convolution.get_parameter("bias")
+        return weights
 
 
 class Lstm(nn.Module):
@@ -63,6 +83,7 @@ class Lstm(nn.Module):
 
     def __init__(self, options: Mapping[str, Any], name: str, weights: Weights) -> None:
         super().__init__()
+        self.name = name
         width = options["projection_dim"]
         cells = options["dim"]
         gates = weights(f"{name}/W_0", 2 * width, 4 * cells)
@@ -80,11 +101,18 @@ class Lstm(nn.Module):
             # TensorFlow's order of gates, and its forget bias of 1.
             input_gate, candidate, forget_gate, output_gate = (step_input + self.from_state(state)).chunk(4, 1)
             cell = torch.sigmoid(forget_gate + 1) * cell + torch.sigmoid(input_gate) * torch.tanh(candidate)
-            cell = cell.clamp(-self.cell_clip, self.cell_clip)
+            cell = functional.hardtanh(cell, -self.cell_clip, self.cell_clip)
             state = self.project(torch.sigmoid(output_gate) * torch.tanh(cell))
-            state = state.clamp(-self.state_clip, self.state_clip)
+            state = functional.hardtanh(state, -self.state_clip, self.state_clip)
             states.append(state)
         return torch.stack(states, 1)
+
+    def published(self) -> dict[str, Tensor]:
+        return {
+            f"{self.name}/W_0": torch.cat([self.from_input.weight.T, self.from_state.weight.T]),
+            f"{self.name}/B": self.from_input.bias,
+            f"{self.name}/W_P_0": self.project.weight.T,
+        }
 
 
 class BiLM(nn.Module):
@@ -101,7 +129,10 @@ class BiLM(nn.Module):
 
     def forward(self, codes: Tensor, mask: Tensor | None = None) -> list[Tensor]:
         """Every layer's states, forward and backward side by side. Layer 0 is the words twice."""
-        words = self.characters(codes)
+        return self.read(self.characters(codes), mask)
+
+    def read(self, words: Tensor, mask: Tensor | None = None) -> list[Tensor]:
+        """The same, from the vectors that the character CNN gave."""
         positions = torch.arange(words.shape[1], device=words.device)
         lengths = words.shape[1] if mask is None else mask.sum(1, keepdim=True)
         # Each sentence is reversed within its own length, so padding always comes last.
@@ -112,6 +143,14 @@ class BiLM(nn.Module):
         for forward, backward in zip(forward_states, backward_states, strict=True):
             layers.append(torch.cat([forward, backward.gather(1, reverse)], -1))
         return layers
+
+    def published(self) -> dict[str, Tensor]:
+        """Every weight, with the name and shape that it has in ELMo's published file."""
+        weights = {}
+        for part in self.modules():
+            if isinstance(part, CharacterCNN | Highway | Lstm):
+                weights |= part.published()
+        return weights
 
     def _run(self, layers: nn.ModuleList, words: Tensor) -> list[Tensor]:
         states = [words]

@@ -16,7 +16,7 @@ from huggingface_hub.errors import (
 )
 from tqdm import tqdm
 
-from anchorlens.encoders.spec import Report
+from anchorlens.encoders.spec import Report, no_report
 from anchorlens.errors import ModelUnavailableError, first_sentence
 
 # The first of these that a model has is fetched. An index names the shards of a large model.
@@ -71,6 +71,14 @@ def fetch_model(name: str, revision: str | None, report: Report) -> Path:
     except Exception as error:  # the hub and its HTTP client share no base class
         raise ModelUnavailableError(f"The model {name} could not be loaded: {_explain(name, error)}") from error
     return folder
+
+
+def fetch_config(name: str) -> Path:
+    """A model's config.json alone, which tells its size."""
+    try:
+        return _fetch_file(full_name(name), "config.json", None, no_report)
+    except Exception as error:  # the hub and its HTTP client share no base class
+        raise ModelUnavailableError(f"The model {name} could not be loaded: {_explain(name, error)}") from error
 
 
 def _fetch_weights(name: str, commit: str, report: Report) -> None:

@@ -1,4 +1,4 @@
-"""Finding a model by its hub name or folder, and loading it with the family that knows it."""
+"""Finding a model by its name or folder, and loading it with the family that knows it."""
 
 import hashlib
 from contextlib import suppress
@@ -9,6 +9,7 @@ from anchorlens.encoders import hub
 from anchorlens.encoders.families import FAMILIES
 from anchorlens.encoders.families.base import ContextualModel, LoadOptions
 from anchorlens.encoders.families.transformer import quiet
+from anchorlens.encoders.spec import shipped_model
 from anchorlens.errors import ModelUnavailableError
 
 SAMPLE_BYTES = 1 << 20
@@ -26,19 +27,23 @@ class LoadedModel:
 def load_model(name: str, revision: str | None, options: LoadOptions) -> LoadedModel:
     """Load a model at `revision`, or at its newest."""
     folder = Path(name).expanduser()
+    shipped = shipped_model(name)
+    # A bundle names its user's folder by its whole path, so a bare name with a revision is the shipped model.
+    if shipped and (revision or not folder.is_dir()):
+        return _from_folder(name, shipped, revision, options)
     if folder.is_dir():
-        return _from_folder(folder.resolve(), revision, options)
+        return _from_folder(str(folder.resolve()), folder.resolve(), revision, options)
     if folder.is_absolute() or name.startswith("."):
         raise ModelUnavailableError(f"There is no model folder at {name}.")
     return _from_hub(hub.full_name(name), revision, options)
 
 
-def _from_folder(folder: Path, revision: str | None, options: LoadOptions) -> LoadedModel:
-    family = _family_of(str(folder), folder)
+def _from_folder(name: str, folder: Path, revision: str | None, options: LoadOptions) -> LoadedModel:
+    family = _family_of(name, folder)
     fingerprint = _fingerprint(family.weight_files(folder))
     if revision not in (None, fingerprint):
         raise ModelUnavailableError(f"The model in {folder} has changed since its anchors were made.")
-    return LoadedModel(str(folder), fingerprint, _load(str(folder), folder, options))
+    return LoadedModel(name, fingerprint, _load(name, folder, options))
 
 
 def _from_hub(name: str, revision: str | None, options: LoadOptions) -> LoadedModel:

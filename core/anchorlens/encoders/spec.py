@@ -3,20 +3,28 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
 from anchorlens.errors import AnchorlensError
+from anchorlens.utils.paths import assets_folder
 
 DTYPES = ("auto", "float32", "bfloat16", "float16", "int16")  # int16 is still accepted, and runs as float32
+SMALL_ELMO = "elmo-small"
 
 Report = Callable[[str, float], None]  # is told a stage of loading, and how far it has come from 0 to 1
 
 
 def no_report(stage: str, share: float) -> None:
     """For a caller that shows no progress."""
+
+
+def shipped_model(name: str) -> Path | None:
+    """The folder of a model whose weights come with the app."""
+    return assets_folder() / "models" / name if name == SMALL_ELMO else None
 
 
 class EncoderSpec(msgspec.Struct, frozen=True, omit_defaults=True):

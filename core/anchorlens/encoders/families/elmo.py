@@ -16,7 +16,7 @@ from anchorlens.errors import ModelUnavailableError
 WINDOW = 512  # words; the model has no limit of its own
 SENTENCE_START, SENTENCE_END, WORD_START, WORD_END, PADDING = range(256, 261)
 # As in its training text, punctuation and clitics stand apart, and abbreviations, hyphenations and numbers stay whole.
-_WORD = re.compile(
+WORD = re.compile(
     r"(?:[A-Za-z]\.){2,}|\w+?(?=n['’]t\b)|n['’]t\b|(?<=[\w.])['’](?:s|d|m|ll|re|ve)\b|\w+(?:(?:-|(?<=\d)[.,](?=\d))\w+)*|\S"
 )
 
@@ -26,7 +26,7 @@ class ElmoModel(ContextualModel):
         options_path, weights_path = self.weight_files(folder)
         try:
             settings = json.loads(options_path.read_bytes())
-            self.module = _load_bilm(settings, weights_path).eval()
+            self.module = load_bilm(settings, weights_path).eval()
             self.tokenizer = ElmoTokenizer(settings["char_cnn"]["max_characters_per_token"], options.pretokenized)
         except (OSError, ValueError, KeyError, TypeError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
@@ -54,7 +54,7 @@ class ElmoModel(ContextualModel):
         return [at_positions(states[layer], inputs.positions) for layer in layers]
 
 
-def _load_bilm(settings: dict, weights_path: Path) -> BiLM:
+def load_bilm(settings: dict, weights_path: Path) -> BiLM:
     import h5py
 
     def weights(name: str, *shape: int) -> torch.Tensor:
@@ -75,7 +75,7 @@ class ElmoTokenizer(SpanTokenizer):
     def __init__(self, max_characters: int, pretokenized: bool) -> None:
         super().__init__(SpecialTokens(prefix=[0], suffix=[1], pad=1), WINDOW)
         self._max_characters = max_characters
-        self._word = re.compile(r"\S+") if pretokenized else _WORD
+        self._word = re.compile(r"\S+") if pretokenized else WORD
 
     def tokenize(self, texts: Sequence[str]) -> TokenizedTexts:
         id_of_word: dict[str, int] = {}
@@ -92,7 +92,7 @@ class ElmoTokenizer(SpanTokenizer):
             lengths=np.array(lengths, np.int64),
             ids=np.array(ids, np.int64),
             offsets=np.array(offsets, np.int64).reshape(-1, 2),
-            table=self._byte_table(list(id_of_word)),
+            table=byte_table(list(id_of_word), self._max_characters),
         )
 
     def lengths(self, texts: Sequence[str]) -> np.ndarray:
@@ -102,10 +102,12 @@ class ElmoTokenizer(SpanTokenizer):
         assert rows.table is not None
         return tuple(bytes(row[row < 256].tolist()).decode(errors="ignore") for row in rows.table[ids])
 
-    def _byte_table(self, words: list[str]) -> np.ndarray:
-        spellings = [[SENTENCE_START], [SENTENCE_END]]
-        spellings += [list(word.encode()[: self._max_characters - 2]) for word in words]
-        table = np.full((len(spellings), self._max_characters), PADDING, dtype=np.int32)
-        for row, codes in zip(table, spellings, strict=True):
-            row[: len(codes) + 2] = [WORD_START, *codes, WORD_END]
-        return table
+
+def byte_table(words: Sequence[str], max_characters: int) -> np.ndarray:
+    """A row of codes for the sentence's start, one for its end, and then one for each word."""
+    spellings = [[SENTENCE_START], [SENTENCE_END]]
+    spellings += [list(word.encode()[: max_characters - 2]) for word in words]
+    table = np.full((len(spellings), max_characters), PADDING, dtype=np.int32)
+    for row, codes in zip(table, spellings, strict=True):
+        row[: len(codes) + 2] = [WORD_START, *codes, WORD_END]
+    return table

@@ -1,0 +1,70 @@
+"""The biLM with its output layer. Both directions share the character CNN below and the softmax above."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from anchorlens.encoders.bilm import BiLM, Weights
+
+SAMPLED_WORDS = 384
+
+
+def random_weights(name: str, *shape: int) -> Tensor:
+    """Where training starts. Each layer keeps the scale of its input."""
+    if name == "char_embed":
+        return torch.randn(shape)
+    if name.endswith("b_carry"):
+        return torch.full(shape, -2.0)  # a highway layer starts by passing its input through
+    if len(shape) == 1:
+        return torch.zeros(shape)
+    return torch.randn(shape) / math.sqrt(math.prod(shape[:-1]))
+
+
+class LanguageModel(nn.Module):
+    def __init__(
+        self, options: Mapping[str, Any], vocabulary: Sequence[str], weights: Weights = random_weights
+    ) -> None:
+        super().__init__()
+        self.options = options
+        self.vocabulary = list(vocabulary)
+        self.bilm = BiLM(options, weights)
+        self.output = nn.Linear(options["lstm"]["projection_dim"], len(vocabulary))
+
+    def predicting_states(self, words: Tensor) -> Tensor:
+        """The top states that face each word, as (direction, sentence, position, width).
+
+        The forward state faces the next word, and the backward state the one before. So the forward model predicts
+        all but the sentence's start marker, and the backward model all but its end marker.
+        """
+        forward, backward = self.bilm.read(words)[-1].chunk(2, -1)
+        return torch.stack([forward[:, :-1], backward[:, 1:]])
+
+    def forward(self, spellings: Tensor, rows: Tensor, labels: Tensor, sampled: bool = False) -> Tensor:
+        """Each direction's mean negative log likelihood, for sentences of one length.
+
+        `rows` gives each word's place in `spellings`, so the CNN reads a repeated word once. `labels` gives its
+        place in the vocabulary.
+        """
+        words = functional.embedding(rows, self.bilm.characters(spellings[None])[0])
+        states = self.predicting_states(words).flatten(0, 2)
+        targets = torch.stack([labels[:, 1:], labels[:, :-1]]).flatten()
+        if sampled:
+            logits, targets = self._sampled_logits(states, targets)
+        else:
+            logits = self.output(states)
+        return functional.cross_entropy(logits.float(), targets, reduction="none").view(2, -1).mean(1)
+
+    def _sampled_logits(self, states: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+        """A sampled softmax: the batch's own words, and a few others that stand in for all the rest."""
+        present, targets = targets.unique(return_inverse=True)
+        shuffled = torch.randperm(len(self.vocabulary), device=targets.device)
+        absent = shuffled[~torch.isin(shuffled, present)]
+        drawn = absent[:SAMPLED_WORDS]
+        stands_for = len(absent) / len(drawn) if len(drawn) else 1
+        weight = self.output.weight[torch.cat([present, drawn])]
+        bias = torch.cat([self.output.bias[present], self.output.bias[drawn] + math.log(stands_for)])
+        return functional.linear(states, weight, bias), targets
