@@ -7,10 +7,11 @@ from anchorlens.cli.options import add_json_option
 from anchorlens.cli.output import emit, note
 from anchorlens.datasets.corpora import WIKIPEDIA
 from anchorlens.datasets.probe_data import TREEBANK, WSD
+from anchorlens.datasets.tasks import TASKS
 from anchorlens.errors import AnchorlensError
 from anchorlens.utils.paths import data_folder
 
-DATASETS = PAIR_DATASETS | {dataset.name: dataset for dataset in (WSD, TREEBANK, WIKIPEDIA)}
+DATASETS = PAIR_DATASETS | {dataset.name: dataset for dataset in (WSD, TREEBANK, WIKIPEDIA)} | TASKS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "names",
         nargs="*",
         metavar="NAME",
-        help=f"{', '.join(PAIR_DATASETS)} (the default is these), wsd, ud-ewt or wikipedia",
+        help=f"{', '.join(DATASETS)}; or tasks, for the last six (default: the sets of pairs and the tasks)",
     )
     parser.add_argument("--list", action="store_true", help="say what is here, and fetch nothing")
     add_json_option(parser)
@@ -26,10 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Fetch and verify public datasets. ANCHORLENS_DATA overrides the folder."""
-    if unknown := [name for name in args.names if name not in DATASETS]:
-        raise AnchorlensError(f"There is no dataset {unknown[0]!r}. Choose from: {', '.join(DATASETS)}.")
-    default_names = DATASETS if args.list else PAIR_DATASETS
-    datasets = [DATASETS[name] for name in args.names or default_names]
+    default_names = DATASETS if args.list else PAIR_DATASETS | TASKS
+    datasets = [DATASETS[name] for name in _dataset_names(args.names) or default_names]
     for dataset in datasets:
         size = f"{dataset.download_bytes / 1e6:,.1f} MB"
         note(f"{dataset.name}: {dataset.title}, a download of {size} ({dataset.credit}).")
@@ -52,3 +51,15 @@ def run(args: argparse.Namespace) -> None:
     emit(args, {"folder": str(data_folder()), "datasets": states}, "\n".join(lines))
     if failures:
         raise AnchorlensError(" ".join(failures))
+
+
+def _dataset_names(typed: list[str]) -> list[str]:
+    names: list[str] = []
+    for name in typed:
+        if name == "tasks":
+            names += TASKS
+        elif name in DATASETS:
+            names.append(name)
+        else:
+            raise AnchorlensError(f"There is no dataset {name!r}. Choose from: {', '.join(DATASETS)}, tasks.")
+    return names
