@@ -6,14 +6,28 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.description import MOST_FILES_DESCRIBED, SENTENCES_SHOWN, Layout, describe_files
+from anchorlens.text.description import MAX_FILES_DESCRIBED, SENTENCES_SHOWN, Layout, describe_files
 from anchorlens.text.formats.base import CorpusFile, Format
 from anchorlens.text.formats.registry import detect_format, get_format
 from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.words import pieces_of, sentences_of
 from anchorlens.utils.files import file_digest
+
+MIN_FILES_AS_DOCUMENTS = 20
+
+
+class Passage(NamedTuple):
+    """A paragraph, its file's place in the corpus, and its document's number in that file.
+
+    A document is an article or a record. Where the format has none, it is a file among many, or else a paragraph.
+    """
+
+    text: str
+    file: int
+    document: int
 
 
 def _ignore(size: int) -> None:
@@ -54,6 +68,15 @@ class Corpus:
             file = CorpusFile(path, advance, self.text_column)
             yield from self._format_of(file).paragraphs(file)
 
+    def passages(self, advance: Callable[[int], object] = _ignore) -> Iterator[Passage]:
+        """Each paragraph, with where it comes from."""
+        files_are_documents = len(self.files) >= MIN_FILES_AS_DOCUMENTS
+        for file_number, path in enumerate(self.files):
+            file = CorpusFile(path, advance, self.text_column)
+            for number, paragraph in enumerate(self._format_of(file).paragraphs(file)):
+                document = file.documents or (0 if files_are_documents else number)
+                yield Passage(paragraph, file_number, document)
+
     def sentences(self, advance: Callable[[int], object] = _ignore) -> Iterator[str]:
         for path in self.files:
             yield from self._sentences_in(path, advance)
@@ -61,7 +84,7 @@ class Corpus:
     def describe(self) -> list[str]:
         """Lines that tell a user how the files are understood: the format, the columns and the first sentences."""
         groups: dict[Layout, list[Path]] = {}
-        for path in self.files[:MOST_FILES_DESCRIBED]:
+        for path in self.files[:MAX_FILES_DESCRIBED]:
             groups.setdefault(self._layout_of(path), []).append(path)
         lines = []
         for layout, paths in groups.items():
@@ -71,8 +94,8 @@ class Corpus:
                 lines.append(mismatch)
         if self.text_column is not None and not any(layout.columns for layout in groups):
             lines.append(f"The text column “{self.text_column}” is ignored, since this format has no columns.")
-        if len(self.files) > MOST_FILES_DESCRIBED:
-            lines.append(f"These are the first {MOST_FILES_DESCRIBED} of {len(self.files):,} files.")
+        if len(self.files) > MAX_FILES_DESCRIBED:
+            lines.append(f"These are the first {MAX_FILES_DESCRIBED} of {len(self.files):,} files.")
         return lines
 
     def _format_of(self, file: CorpusFile) -> Format:

@@ -1,7 +1,7 @@
 """Telling whether two words are forms of one word."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from anchorlens.text.languages import ENGLISH, Language
@@ -38,6 +38,40 @@ def forms_of(word: str, language: Language = ENGLISH) -> frozenset[str]:
         forms.add(_ALSO_PAST.get(lower, lower))
         forms.update(base for base in _regular_bases(lower) if len(base) > 2 and simplemma.is_known(base, lang="en"))
     return frozenset(forms)
+
+
+def inflections(words: Iterable[str], language: Language = ENGLISH) -> dict[str, set[str]]:
+    """Every form of each word, in lower case. A word with none of its own, such as "planes", gets its base form's."""
+    lemmas = {word: lemma_of(word, language) for word in words}
+    listed = _listed_forms({*lemmas.values(), *map(str.lower, lemmas)}, language)
+    found = {}
+    for word, lemma in lemmas.items():
+        base = word.lower() if listed[word.lower()] - {word.lower()} else lemma
+        found[word] = {word.lower(), base} | listed[base]
+        if "en" in language.codes:
+            found[word] |= {form for form in _english_candidates(base) if base in forms_of(form, language)}
+    return found
+
+
+def _listed_forms(bases: set[str], language: Language) -> dict[str, set[str]]:
+    """The dictionary leads from a form to its base, so all of it is read, once for all the bases."""
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+    listed: dict[str, set[str]] = {base: set() for base in bases}
+    for code in language.lemmatizer_codes:
+        for form, base in DefaultDictionaryFactory().get_dictionary(code).items():
+            if base.lower() in listed and "'" not in form:  # not "mouse's", in which "mouse" is found
+                listed[base.lower()].add(form.lower())
+    return listed
+
+
+def _english_candidates(base: str) -> Iterator[str]:
+    """Spellings that the dictionary may file under another word, as it does "leaves" and "building"."""
+    yield base + "s"
+    for stem in (base, base.removesuffix("e"), base + base[-1:]):
+        yield stem + "ed"
+        yield stem + "ing"
+    yield from (past for past, present in _ALSO_PAST.items() if present == base)
 
 
 def _regular_bases(word: str) -> Iterator[str]:

@@ -36,18 +36,18 @@ def _pattern(text: str) -> Any:
 def words_of(text: str, language: Language = ENGLISH) -> list[str]:
     """The words and numbers of a text, case kept."""
     if language.is_unspaced:
-        return [text[start:end] for start, end in _segmented_spans(text)]
+        return [text[start:end] for start, end in segmented_spans(text)]
     return _pattern(text).findall(text)
 
 
 def word_spans(text: str, language: Language = ENGLISH) -> list[tuple[int, int]]:
     """Where each of `words_of(text, language)` stands."""
     if language.is_unspaced:
-        return _segmented_spans(text)
+        return segmented_spans(text)
     return [match.span(1) for match in _pattern(text).finditer(text)]
 
 
-def _segmented_spans(text: str) -> list[tuple[int, int]]:
+def segmented_spans(text: str) -> list[tuple[int, int]]:
     """ICU splits each run of an unspaced script. What lies between the runs is split as in any language."""
     from icu4py.breakers import WordBreaker
 
@@ -62,6 +62,11 @@ def _segmented_spans(text: str) -> list[tuple[int, int]]:
             position += len(word)
     spans += [match.span(1) for match in _ANY_WORD.finditer(text, position)]
     return spans
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether any of the text is in a script that is written without spaces."""
+    return _UNSPACED_RUN.search(text) is not None
 
 
 def can_be_anchor(word: str) -> bool:

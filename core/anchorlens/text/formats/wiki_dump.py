@@ -25,6 +25,7 @@ def paragraphs(file: CorpusFile) -> Iterator[str]:
         if root is None:
             root = element
         if event == "end" and element.tag.rpartition("}")[2] == "page":
+            file.documents += 1
             yield from prose_of(_article_text(element)).splitlines()
             root.clear()
             elements = 0

@@ -21,6 +21,7 @@ def paragraphs(file: CorpusFile) -> Iterator[str]:
     for number, line in enumerate(lines_of(file.chunks()), 1):
         is_title = number == opened_on + 1 and line == title
         if line.startswith(("<doc ", "<doc>")):
+            file.documents += 1
             opened_on = number
             title = _title_of(line)
         elif line.startswith("</doc>"):

@@ -1,0 +1,143 @@
+"""Why a pair has its cosine: what each context word adds, and what a few dimensions do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from anchorlens.analysis.system import System
+from anchorlens.bundle.scores import SPACES
+from anchorlens.errors import AnchorlensError
+from anchorlens.text.languages import Language
+from anchorlens.text.usage import Usage
+from anchorlens.text.words import word_spans
+from anchorlens.utils.vectors import paired_cosines, top_k, unit
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_WORDS = 400  # in a text, since each costs a pass over all of it
+LARGEST_DIMENSIONS = 5
+STAND_IN = "..."
+
+Span = tuple[int, int]
+
+
+class WordEffect(NamedTuple):
+    """`raw`, `before` and `after` are the cosine as typed, less the cosine with this word hidden."""
+
+    sentence: int
+    word: str
+    start: int
+    end: int
+    raw: float
+    before: float
+    after: float
+
+
+class Concentration(NamedTuple):
+    """A cosine is a sum with a term for each dimension. `largest` is the sum of the five largest terms."""
+
+    cosine: float
+    largest: float
+    width: int
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`untried` counts the context words that were too far from the target to be tried."""
+
+    usages: tuple[Usage, Usage]
+    effects: list[WordEffect]
+    concentrations: dict[str, Concentration]
+    untried: int
+    truncated: bool
+
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.effects, columns=WordEffect._fields)
+
+    def strongest(self, space: str) -> WordEffect | None:
+        """The word whose hiding moves the cosine furthest, either way."""
+        return max(self.effects, key=lambda effect: abs(getattr(effect, space)), default=None)
+
+
+def explain(system: System, first: Usage, second: Usage, max_characters: int | None = None) -> Explanation:
+    """Hide each context word in turn, all in one call to the model.
+
+    With `max_characters`, the model reads about so much for each sentence, so in a long one only near words are tried.
+    """
+    usages = (first, second)
+    tried: list[tuple[int, Span]] = []
+    untried = 0
+    for side, usage in enumerate(usages):
+        spans = context_spans(usage, system.language)
+        chosen = _nearest(spans, usage, max_characters // len(usage.text)) if max_characters else spans
+        if len(chosen) > MAX_WORDS:
+            raise AnchorlensError(
+                f"Sentence {side + 1} has {len(chosen):,} words, and up to {MAX_WORDS} can be explained. Shorten it."
+            )
+        tried += [(side, span) for span in chosen]
+        untried += len(spans) - len(chosen)
+
+    # The pair itself goes along, since a bundle's stored vectors are rounded.
+    embeddings = system.model.encode([*usages, *(without(usages[side], [span]) for side, span in tried)])
+    raw = np.array([embedding.vector for embedding in embeddings])
+    other_sides = [1 - side for side, _ in tried]
+    concentrations = {}
+    falls = []
+    for space in SPACES:
+        vectors = system.into(space, raw)
+        concentrations[space] = concentration(vectors[0], vectors[1])
+        falls.append(concentrations[space].cosine - paired_cosines(vectors[2:], vectors[other_sides]))
+
+    effects = []
+    for (side, (start, end)), word_falls in zip(tried, np.transpose(falls).tolist(), strict=True):
+        effects.append(WordEffect(side + 1, usages[side].text[start:end], start, end, *word_falls))
+    return Explanation(usages, effects, concentrations, untried, embeddings[0].truncated or embeddings[1].truncated)
+
+
+def context_spans(usage: Usage, language: Language) -> list[Span]:
+    """Every word that does not overlap the target."""
+    return [(start, end) for start, end in word_spans(usage.text, language) if end <= usage.start or start >= usage.end]
+
+
+def _nearest(spans: list[Span], usage: Usage, count: int) -> list[Span]:
+    by_distance = sorted(spans, key=lambda span: max(span[0] - usage.end, usage.start - span[1]))
+    return sorted(by_distance[: max(count, 2)])
+
+
+def without(usage: Usage, spans: Sequence[Span]) -> Usage:
+    """The usage with these context words left out, which any model can read and anyone can type.
+
+    Dots stand in where the target would come to open the text, since many models have another token for a first word.
+    """
+    left, word, right = usage.parts
+    for start, end in sorted(spans, reverse=True):
+        if start >= usage.end:
+            right = _cut_out(right, start - usage.end, end - usage.end)
+        else:
+            left = _cut_out(left, start, end)
+    if not left.strip() and usage.parts[0].strip() and usage.parts[0][-1].isspace():
+        left = f"{STAND_IN} "
+    return Usage(left + word + right, len(left), len(left) + len(word))
+
+
+def _cut_out(text: str, start: int, end: int) -> str:
+    """A space beside the word goes with it, unless that would join two other words."""
+    before = text[:start]
+    after = text[end:]
+    if before.endswith(" ") and not after[:1].isalnum():
+        return before[:-1] + after
+    if not before:
+        return after.removeprefix(" ")
+    return before + after
+
+
+def concentration(first: np.ndarray, second: np.ndarray) -> Concentration:
+    """As in Timkey and van Schijndel (2021)."""
+    terms = unit(first) * unit(second)
+    largest = terms[top_k(terms, LARGEST_DIMENSIONS)].sum()
+    return Concentration(float(paired_cosines(first, second)), float(largest), len(terms))
