@@ -48,6 +48,15 @@ class SubwordTokenizer(SpanTokenizer):
     def subwords(self, rows: TokenRows, ids: np.ndarray) -> tuple[str, ...]:
         return tuple(self._backend.id_to_token(token) or "" for token in ids.tolist())
 
+    def whole_word(self, token: int, after_space: bool) -> str | None:
+        """The word that is written as this one token, in such a place. None for punctuation or a part of a word."""
+        word = self._backend.decode([token]).strip()
+        if not regex.fullmatch(r"[\p{L}\p{M}]+", word):
+            return None
+        ids = self._backend.encode(f" {word}" if after_space else word, add_special_tokens=False).ids
+        is_unspaced_word = not after_space and len(ids) == 2 and ids[0] in self.special.blanks and ids[1] == token
+        return word if ids == [token] or is_unspaced_word else None
+
 
 def _special_tokens(backend: Any, tokenizer: Any) -> SpecialTokens:
     """Found by tokenizing one word, and seeing what is put around it."""

@@ -13,10 +13,19 @@ import torch
 import transformers
 
 from anchorlens.encoders.causal import away_from_first_position, without_unseen_tokens
-from anchorlens.encoders.families.base import ContextualModel, LoadOptions, ModelInputs, at_positions
+from anchorlens.encoders.families.base import (
+    ContextualModel,
+    LoadOptions,
+    ModelInputs,
+    NoPredictionError,
+    Prediction,
+    at_positions,
+)
+from anchorlens.encoders.families.prediction import Predictor
 from anchorlens.encoders.families.subwords import SubwordTokenizer
 from anchorlens.encoders.tokens import Spans, TokenRows
 from anchorlens.errors import ModelUnavailableError, first_sentence
+from anchorlens.text.usage import Usage
 
 DEFAULT_WINDOW = 512
 MAX_WINDOW = 2048  # attention's memory grows with the square of the length, and a word needs no more context
@@ -51,6 +60,7 @@ ARCHITECTURES = {
 
 class TransformerModel(ContextualModel):
     module: Any
+    tokenizer: SubwordTokenizer
 
     def __init__(self, folder: Path, options: LoadOptions) -> None:
         self.module, self.hub_tokenizer = _load(folder, options)
@@ -63,6 +73,8 @@ class TransformerModel(ContextualModel):
         self.width = config.hidden_size
         self._architecture = ARCHITECTURES.get(config.model_type, Architecture())
         self._top_layer = self.depth
+        self._folder = folder
+        self._predictor: Predictor | str | None = None  # or why there is none
         # Without a cache, GPT-2 reads its positions back from the device to look for packed sequences.
         config.use_cache = config.model_type == "gpt2"
 
@@ -92,6 +104,22 @@ class TransformerModel(ContextualModel):
         np.add.at(sums, word_of_subword, table[ids[known]].float().numpy())
         counts = np.bincount(word_of_subword, minlength=len(words))
         return sums / np.maximum(counts, 1)[:, None].astype(np.float32)
+
+    def predict(self, usage: Usage, k: int) -> list[Prediction]:
+        if self._predictor is None:
+            with _LOADING, quiet():
+                self._predictor = self._predictor or self._load_predictor()
+        if isinstance(self._predictor, str):
+            raise NoPredictionError(self._predictor)
+        return self._predictor.predict(usage, k)
+
+    def _load_predictor(self) -> Predictor | str:
+        try:
+            return Predictor(self._folder, self.tokenizer, self.hub_tokenizer, self.is_causal)
+        except NoPredictionError as error:
+            return str(error)
+        except Exception as error:  # as in `_load`
+            return f"This model's language-model head could not be loaded: {first_sentence(error)}."
 
     def default_layers(self) -> tuple[int, ...]:
         if self.module.config.model_type == "xlnet":  # as in the paper
