@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anchorlens.errors import AnchorlensError
+from anchorlens.text.concordance import Concordance
 from anchorlens.text.usage import Usage
 from anchorlens.utils.vectors import unit
 
@@ -40,6 +41,10 @@ class Group:
     def of(cls, usages: Sequence[Usage]) -> "Group":
         """Where documents are not known, each sentence is one."""
         return cls(usages, [usage.text for usage in usages])
+
+    @classmethod
+    def found(cls, concordance: Concordance) -> "Group":
+        return cls(concordance.usages, [hit.document for hit in concordance.hits])
 
 
 @dataclass(frozen=True)
@@ -138,6 +143,16 @@ def rank_words(groups: Mapping[str, tuple[Group, Group]], embed: Embed) -> list[
     for word in sorted(changes, key=lambda word: -changes[word].difference):
         ranking.append(RankedWord(word, counts[word], changes[word], corrected[word]))
     return ranking + [RankedWord(word, counts[word]) for word in groups if word not in changes]
+
+
+def unmeasured_notice(ranking: Sequence[RankedWord]) -> str:
+    """It is empty if every word was measured."""
+    rare = [ranked for ranked in ranking if ranked.change is None]
+    if not rare:
+        return ""
+    listed = ", ".join(f"{ranked.word} ({ranked.counts[0]} and {ranked.counts[1]})" for ranked in rare[:10])
+    more = f", and {len(rare) - 10:,} more" if len(rare) > 10 else ""
+    return f"A word needs at least {MIN_GROUP_USAGES} usages in each group. These have too few: {listed}{more}."
 
 
 def holm(p_values: Mapping[str, float]) -> dict[str, float]:

@@ -1,8 +1,10 @@
 """Reading a table of usages: a text column, with each word given by brackets, tags, offsets or a word column."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,7 @@ from anchorlens.datasets.pairfiles.source import Source
 from anchorlens.datasets.pairfiles.targets import OFFSETS, Target, TargetFinder, _trimmed
 from anchorlens.datasets.pairfiles.words import is_form, is_word_boundary, stated_word
 from anchorlens.errors import AnchorlensError
+from anchorlens.text.forms import lemma_of
 from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.usage import Usage
 
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
 
 # A usage is read as the first side of a pair.
 _ROLES = ("sentence1", "word1", "start1", "end1", "range1", "token1")
+_MARKED_WORD = re.compile(r"\[[^\W\d][^\[\]]{0,60}\]|</\w+>")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +42,58 @@ class UsageTable:
     columns: dict[str, list[str]]
     problems: list[Problem]
     doubts: list[Problem]
+
+
+@dataclass(frozen=True, eq=False)
+class TextTable:
+    """A table to search. A row is a usage of its entry in `words`, or else a text in which any word may be found."""
+
+    name: str
+    rows: Sequence[Usage | str]
+    words: Sequence[str]
+    columns: Mapping[str, Sequence[str]]
+    problems: Sequence[Problem] = ()
+    doubts: Sequence[Problem] = ()
+
+
+def read_text_table(name: str, content: bytes, language: Language, limits: FileLimits) -> TextTable | None:
+    """None if no column is named as the text. `columns` leaves out the text and the offsets."""
+    with _naming(name):
+        grid = _file_grid(content, limits)
+        if len(grid.header) > 1 and not _columns_for("sentence1", grid.header):
+            return None
+        roles = _find_roles(grid.header)
+        table = (
+            _marked_table(name, grid, roles, language) if _marks_words(grid, roles) else _plain_table(name, grid, roles)
+        )
+    used = [grid.header[column] for column in roles.values()]
+    return replace(table, columns={column: cells for column, cells in table.columns.items() if column not in used})
+
+
+def marks_a_word(text: str) -> bool:
+    """With brackets or a tag, and not as a footnote's number is."""
+    return _MARKED_WORD.search(text) is not None
+
+
+def _marks_words(grid: Grid, roles: dict[str, int]) -> bool:
+    texts = [row.cells[roles["sentence1"]] for row in grid.sample(SAMPLED_ROWS)]
+    return len(roles) > 1 or sum(map(marks_a_word, texts)) > len(texts) / 2
+
+
+def _marked_table(name: str, grid: Grid, roles: dict[str, int], language: Language) -> TextTable:
+    table = _read_usages(grid, language)
+    words = []
+    for usage, place in zip(table.usages, table.rows, strict=True):
+        stated = printable(stated_word(_cells(grid.rows[place], roles), "1"))
+        words.append(stated or lemma_of(usage.word, language))
+    return TextTable(name, table.usages, words, table.columns, table.problems, table.doubts)
+
+
+def _plain_table(name: str, grid: Grid, roles: dict[str, int]) -> TextTable:
+    cells = [list(map(printable, grid.cells(column))) for column in range(len(grid.header))]
+    texts = cells[roles["sentence1"]]
+    problems = [Problem(row.line, row.problem) for row in grid.rows if row.problem]
+    return TextTable(name, texts, [""] * len(texts), dict(zip(grid.header, cells, strict=True)), problems)
 
 
 def read_usage_table(
@@ -65,9 +121,20 @@ def _frame_grid(frame: "pd.DataFrame") -> Grid:
 
 
 def _read_file(name: str, content: bytes, language: Language) -> UsageTable:
+    with _naming(name):
+        return _read_usages(_file_grid(content, FileLimits()), language)
+
+
+def _file_grid(content: bytes, limits: FileLimits) -> Grid:
+    source = Source.of(content, limits)
+    return _single_column(source) or read_grid(source)
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    """Put the file's name before any error."""
     try:
-        source = Source.of(content, FileLimits())
-        return _read_usages(_single_column(source) or read_grid(source), language)
+        yield
     except AnchorlensError as error:
         raise AnchorlensError(printable(f"{name}: {error}")) from None
     except RecursionError:
@@ -116,14 +183,14 @@ def _cells(row: Row, roles: dict[str, int]) -> dict[str, str]:
 
 def _read_usages(grid: Grid, language: Language) -> UsageTable:
     roles = _find_roles(grid.header)
-    finder = TargetFinder.for_rows([_cells(row, roles) for row in grid.sample(SAMPLED_ROWS)])
+    finder = TargetFinder.for_rows([_cells(row, roles) for row in grid.sample(SAMPLED_ROWS)], language)
     usages = []
     places = []
     problems = []
     doubts = []
     for place, row in enumerate(grid.rows):
         try:
-            usage, doubt = _read_row(row, roles, finder)
+            usage, doubt = _read_row(row, roles, finder, language)
         except AnchorlensError as error:
             problems.append(Problem(row.line, printable(str(error))))
             continue
@@ -137,7 +204,7 @@ def _read_usages(grid: Grid, language: Language) -> UsageTable:
     return UsageTable(usages, places, columns, problems, doubts)
 
 
-def _read_row(row: Row, roles: dict[str, int], finder: TargetFinder) -> tuple[Usage, str | None]:
+def _read_row(row: Row, roles: dict[str, int], finder: TargetFinder, language: Language) -> tuple[Usage, str | None]:
     """The usage, and any doubt about it."""
     if row.problem:
         raise AnchorlensError(row.problem)
@@ -146,19 +213,19 @@ def _read_row(row: Row, roles: dict[str, int], finder: TargetFinder) -> tuple[Us
     if not isinstance(target, Target):
         raise AnchorlensError("No word is marked. Put brackets around one, or give offsets or a word column.")
     word = printable(stated_word(cells, "1"))
-    if target.found_by == OFFSETS and (moved := _moved_by_one(target.usage, word)):
+    if target.found_by == OFFSETS and (moved := _moved_by_one(target.usage, word, language)):
         return _trimmed(moved), f"Its offsets are off by one. The whole word, “{moved.word[:40]}”, is used."
     target = target._replace(usage=_trimmed(target.usage))
-    return target.usage, target.doubt(word)
+    return target.usage, target.doubt(word, language)
 
 
-def _moved_by_one(usage: Usage, word: str) -> Usage | None:
+def _moved_by_one(usage: Usage, word: str, language: Language) -> Usage | None:
     """The stated word, if the span misses it by one character at either end or both."""
     if not word or usage.word.casefold() == word.casefold() or _is_whole_word(usage.text, usage.start, usage.end):
         return None
     for start in range(usage.start - 1, usage.start + 2):
         for end in range(usage.end - 1, usage.end + 2):
-            if _is_whole_word(usage.text, start, end) and is_form(usage.text[start:end], word):
+            if _is_whole_word(usage.text, start, end) and is_form(usage.text[start:end], word, language):
                 return Usage(usage.text, start, end)
     return None
 

@@ -1,15 +1,14 @@
-"""Searching a corpus for words in one pass, keeping an even sample of each word's usages."""
+"""A word's usages in their sentences, sampled evenly from a stream of any length."""
 
 import heapq
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from anchorlens.text.corpus import Corpus, Passage
 from anchorlens.text.languages import Language
-from anchorlens.text.matching import Match, WordMatcher
+from anchorlens.text.matching import Match
 from anchorlens.text.usage import Usage
 from anchorlens.text.words import MAX_SENTENCE_CHARACTERS, sentences_of
 
@@ -42,42 +41,48 @@ class Reservoir(Generic[T]):
 
 
 class Hit(NamedTuple):
-    """`file` and `document` are as in Passage."""
+    """A usage, the document that it is from, and its value for each grouping, such as a file or a period."""
 
     usage: Usage
-    file: int
-    document: int
+    document: Hashable
+    fields: Mapping[str, str]
+    is_whole: bool = False  # a table gave this very text, so it is not cut down to one sentence
 
 
 @dataclass(frozen=True)
 class Concordance:
     """A sample of a word's usages in the corpus's order, and how often the whole corpus has each form."""
 
+    word: str
     hits: list[Hit]
     forms: Counter[str]
 
+    @property
+    def usages(self) -> list[Usage]:
+        return [hit.usage for hit in self.hits]
 
-def search(
-    corpus: Corpus, words: Sequence[str], limit: int = MAX_USAGES, advance: Callable[[int], object] = lambda _: None
-) -> dict[str, Concordance]:
-    """Up to `limit` usages of each word. `advance` is told the bytes read from disk."""
-    matcher = WordMatcher(words, corpus.language)
-    samples: dict[str, Reservoir[Hit]] = {word: Reservoir(limit) for word in words}
-    forms: dict[str, Counter[str]] = {word: Counter() for word in words}
-    for passage in corpus.passages(advance):
-        for match in matcher.find(passage.text):
-            forms[match.word][passage.text[match.start : match.end].lower()] += 1
-            samples[match.word].offer(_hit(passage, match))
-
-    found = {}
-    for word, sample in samples.items():
-        hits = [hit._replace(usage=in_sentence(hit.usage, corpus.language)) for hit in sample.items()]
-        found[word] = Concordance(hits, forms[word])
-    return found
+    def column(self, name: str) -> list[str]:
+        return [hit.fields.get(name, "").strip() for hit in self.hits]
 
 
-def _hit(passage: Passage, match: Match) -> Hit:
-    return Hit(surroundings(passage.text, match), passage.file, passage.document)
+class Sampler:
+    """Takes every hit of a word, and keeps up to `limit` of them."""
+
+    def __init__(self, word: str, limit: int, language: Language) -> None:
+        self._word = word
+        self._language = language
+        self._sample: Reservoir[Hit] = Reservoir(limit)
+        self._forms: Counter[str] = Counter()
+
+    def add(self, hit: Hit) -> None:
+        self._forms[hit.usage.word.lower()] += 1
+        self._sample.offer(hit)
+
+    def concordance(self) -> Concordance:
+        hits = []
+        for hit in self._sample.items():
+            hits.append(hit if hit.is_whole else hit._replace(usage=in_sentence(hit.usage, self._language)))
+        return Concordance(self._word, hits, self._forms)
 
 
 def surroundings(text: str, match: Match) -> Usage:

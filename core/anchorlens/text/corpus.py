@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.description import MAX_FILES_DESCRIBED, SENTENCES_SHOWN, Layout, describe_files
@@ -15,19 +14,6 @@ from anchorlens.text.formats.registry import detect_format, get_format
 from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.words import pieces_of, sentences_of
 from anchorlens.utils.files import file_digest
-
-MIN_FILES_AS_DOCUMENTS = 20
-
-
-class Passage(NamedTuple):
-    """A paragraph, its file's place in the corpus, and its document's number in that file.
-
-    A document is an article or a record. Where the format has none, it is a file among many, or else a paragraph.
-    """
-
-    text: str
-    file: int
-    document: int
 
 
 def _ignore(size: int) -> None:
@@ -64,18 +50,14 @@ class Corpus:
 
     def paragraphs(self, advance: Callable[[int], object] = _ignore) -> Iterator[str]:
         """`advance` is told the bytes read from disk."""
+        return (paragraph for _, paragraph in self.numbered_paragraphs(advance))
+
+    def numbered_paragraphs(self, advance: Callable[[int], object] = _ignore) -> Iterator[tuple[int, str]]:
+        """Each with the number of its article or record in its file, or 0 in a format that has none."""
         for path in self.files:
             file = CorpusFile(path, advance, self.text_column)
-            yield from self._format_of(file).paragraphs(file)
-
-    def passages(self, advance: Callable[[int], object] = _ignore) -> Iterator[Passage]:
-        """Each paragraph, with where it comes from."""
-        files_are_documents = len(self.files) >= MIN_FILES_AS_DOCUMENTS
-        for file_number, path in enumerate(self.files):
-            file = CorpusFile(path, advance, self.text_column)
-            for number, paragraph in enumerate(self._format_of(file).paragraphs(file)):
-                document = file.documents or (0 if files_are_documents else number)
-                yield Passage(paragraph, file_number, document)
+            for paragraph in self._format_of(file).paragraphs(file):
+                yield file.documents, paragraph
 
     def sentences(self, advance: Callable[[int], object] = _ignore) -> Iterator[str]:
         for path in self.files:

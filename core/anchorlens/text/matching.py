@@ -54,6 +54,10 @@ class WordMatcher:
             matches += [Match(word, start, end) for word in self._words_by_form[folded[start:end]]]
         return matches
 
+    def words_for(self, form: str) -> list[str]:
+        """The words that this is a form of."""
+        return self._words_by_form.get(_folded(form), [])
+
     def _spaced_spans(self, text: str) -> Iterator[tuple[int, int]]:
         for first_letters in self._starts.intersection(_LETTERS.findall(text)):
             for form in self._forms_by_start[first_letters]:
