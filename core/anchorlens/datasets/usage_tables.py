@@ -12,7 +12,7 @@ from anchorlens.datasets.pairfiles.columns import best_columns, quoted_names
 from anchorlens.datasets.pairfiles.formats import FORMATS, delimited, read_grid
 from anchorlens.datasets.pairfiles.formats.quoting import Dialect, RowReader
 from anchorlens.datasets.pairfiles.grid import FileLimits, Grid, Row, as_cell, printable
-from anchorlens.datasets.pairfiles.reading import Files, _content
+from anchorlens.datasets.pairfiles.reading import Files, file_content
 from anchorlens.datasets.pairfiles.rows import SAMPLED_ROWS, Problem
 from anchorlens.datasets.pairfiles.source import Source
 from anchorlens.datasets.pairfiles.targets import OFFSETS, Target, TargetFinder, _trimmed
@@ -102,7 +102,7 @@ def read_usage_table(
     """From a data frame, a path, or one file's name and content. A data frame's lines count its rows from 1."""
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        return _read_file(path.name, _content(path), language)
+        return _read_file(path.name, file_content(path), language)
     if isinstance(source, Mapping):
         if len(source) != 1 or not all(isinstance(content, bytes) for content in source.values()):
             raise AnchorlensError("Give one file of usages, as its name and its bytes.")
