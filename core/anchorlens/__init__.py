@@ -10,18 +10,20 @@ from anchorlens.errors import AnchorlensError
 
 if TYPE_CHECKING:
     from anchorlens.guides.reading import read_guide
-    from anchorlens.lens import Comparison, Lens, load
-    from anchorlens.transform import Transform, fit
+    from anchorlens.lens import Comparison, Lens, build, load
+    from anchorlens.transform import Transform, fit, load_transform
 
-__all__ = ["AnchorlensError", "Comparison", "Lens", "Transform", "fit", "load", "read_guide"]
+__all__ = ["AnchorlensError", "Comparison", "Lens", "Transform", "build", "fit", "load", "load_transform", "read_guide"]
 
 # Each name's module is imported when the name is first used, so that `import anchorlens` takes no time.
 _MODULES = {
     "Comparison": "lens",
     "Lens": "lens",
     "Transform": "transform",
+    "build": "lens",
     "fit": "transform",
     "load": "lens",
+    "load_transform": "transform",
     "read_guide": "guides.reading",
 }
 

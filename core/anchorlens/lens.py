@@ -1,22 +1,31 @@
-"""The library's front door: load a bundle, then compare, score, embed and look up neighbours."""
+"""The library's front door: load or build a bundle, then compare, score, embed and look up neighbours."""
 
 import os
 import warnings
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from anchorlens.analysis.neighbours import Neighbour, find_anchor, nearest_to_vector, nearest_to_word
+from anchorlens.analysis.embedding import NamedUsages, embed_usages, names_a_file, read_usages
+from anchorlens.analysis.neighbours import (
+    Neighbour,
+    find_anchor,
+    nearest_in_space,
+    nearest_to_vector,
+    nearest_to_word,
+)
 from anchorlens.analysis.system import System
-from anchorlens.analysis.wording import CUT_NOTICE
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.bundle.scores import ALPHAS, SPACES
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.targets import only_usages
 from anchorlens.text.usage import Usage, as_usage
+from anchorlens.transform import Transform
+from anchorlens.utils.arguments import as_path, check_count, check_text
 from anchorlens.utils.vectors import paired_cosines
 
 if TYPE_CHECKING:
@@ -26,12 +35,24 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Comparison:
-    """The cosine of two usages in each space, and the two words as they were found."""
+    """The cosine of two usages in each space, the two words as they were found, and each space's threshold.
+
+    A threshold is None where the bundle has none, which is after the transform at an alpha that it does not store.
+    """
 
     raw: float
     before: float
     after: float
     words: tuple[str, str]
+    thresholds: dict[str, float | None] = field(default_factory=dict, compare=False)
+
+    @property
+    def same(self) -> dict[str, bool | None]:
+        """For each space, whether the cosine reaches the threshold for "the same meaning"."""
+        verdicts: dict[str, bool | None] = {}
+        for space, threshold in self.thresholds.items():
+            verdicts[space] = None if threshold is None else getattr(self, space) >= threshold
+        return verdicts
 
 
 class Lens:
@@ -44,17 +65,49 @@ class Lens:
         s = self._system
         return f"Lens({s.bundle.name!r}, guide={s.guide!r}, recipe={s.recipe!r}, alpha={s.alpha})"
 
+    @property
+    def model(self) -> str:
+        """The model's hub name or folder."""
+        return self._system.bundle.encoder.model
+
+    @property
+    def revision(self) -> str | None:
+        return self._system.bundle.encoder.revision
+
+    @property
+    def layers(self) -> tuple[int, ...]:
+        """The layers that are averaged, as indices into transformers' `hidden_states`."""
+        return self._system.bundle.encoder.layers
+
+    @property
+    def language(self) -> str:
+        return self._system.bundle.manifest.run.language
+
+    @property
+    def words(self) -> list[str]:
+        """The words whose anchors the bundle keeps, most frequent first."""
+        return list(self._system.bundle.anchors.words)
+
+    @property
+    def transform(self) -> Transform:
+        system = self._system
+        origin = system.bundle.encoder.to_json() | {"guide": system.guide, "recipe": system.recipe}
+        return replace(system.transform, origin=origin)
+
     def compare(self, first: str, second: str) -> Comparison:
         """Compare the bracketed words of two sentences or, without brackets, the one word that they share."""
-        usages = only_usages([first, second])
+        usages = self._usages_of_pair(first, second)
         vectors = self._raw(usages)
         raw, before, after = (float(paired_cosines(*self._system.into(space, vectors))) for space in SPACES)
-        return Comparison(raw, before, after, (usages[0].word, usages[1].word))
+        return Comparison(raw, before, after, (usages[0].word, usages[1].word), self._system.thresholds())
 
-    def score(self, pairs: "str | Path | pd.DataFrame") -> "pd.DataFrame":
+    def score(
+        self, pairs: "str | Path | pd.DataFrame", columns: Mapping[str, str | int | None] | None = None
+    ) -> "pd.DataFrame":
         """Score a file or table of pairs. The result has the input's columns, then raw, before and after.
 
         A row that cannot be read gets NaN and a warning, and is listed in the result's `attrs["problems"]`.
+        `columns` gives roles their columns, as in `{"sentence1": "premise"}`.
         """
         import pandas as pd
 
@@ -62,9 +115,9 @@ class Lens:
         from anchorlens.datasets.pairfiles.reading import files_at, read_files, read_frame
 
         if isinstance(pairs, pd.DataFrame):
-            table = score_table(self._system, read_frame(pairs), pairs)
+            table = score_table(self._system, read_frame(pairs, columns), pairs)
         elif isinstance(pairs, str | os.PathLike):
-            table = score_table(self._system, read_files(files_at(Path(pairs).expanduser())))
+            table = score_table(self._system, read_files(files_at(as_path(pairs, "A file of pairs")), columns=columns))
         else:
             raise AnchorlensError(f"Give a file's path or a DataFrame, not {type(pairs).__name__}.")
         for name, state in (("problems", "not scored"), ("doubts", "scored with a doubt")):
@@ -73,19 +126,33 @@ class Lens:
                 warnings.warn(f"Rows {state}: {len(found):,}, all in .attrs[{name!r}]. {listed}", stacklevel=2)
         return table
 
-    def embed(self, usages: Iterable[str] | str, space: str = "after") -> np.ndarray:
-        """One row for each bracketed usage, in the space raw, before or after. A lone string gives one vector."""
-        if isinstance(usages, str):
-            return self.embed([usages], space)[0]
-        return self._system.into(space, self._raw([as_usage(usage) for usage in usages]))
+    def embed(
+        self, usages: "Iterable[str] | str | Path | pd.DataFrame", space: str = "after", device: str | None = None
+    ) -> np.ndarray:
+        """One row for each usage, in the space raw, before or after. A lone bracketed text gives one vector.
 
-    def neighbours(self, word: str, k: int = 10, space: str = "after") -> list[Neighbour]:
-        """The `k` anchors nearest to a word's anchor, or to a bracketed usage, as (word, cosine)."""
-        if not isinstance(k, int) or k < 1:
-            raise AnchorlensError(f"k is {k!r}; it must be a whole number of 1 or more.")
-        if "[" in word:
-            return nearest_to_vector(self._system, self._raw([as_usage(word)])[0], space, k)
-        return nearest_to_word(self._system, find_anchor(self._system.bundle.anchors, word), space, k)
+        A DataFrame or file has a text column, and gives each word by brackets, offsets or a word column.
+        """
+        system = self._system if device is None else self._system.on(device)
+        vectors = embed_usages(system, read_usages(usages, system.language), space)
+        if isinstance(usages, str) and not names_a_file(usages):
+            return vectors[0]
+        return vectors
+
+    def neighbours(self, word: str | ArrayLike, k: int = 10, space: str = "after") -> list[Neighbour]:
+        """The `k` anchors nearest to a word, a bracketed usage or a vector, as (word, cosine).
+
+        The space is raw, before, after or guide. A vector must be in that space already, as `embed` gives it.
+        """
+        check_count(k, "k")
+        system = self._system
+        if not isinstance(word, str):
+            return nearest_in_space(system, word, space, k)
+        if "[" not in word:
+            return nearest_to_word(system, find_anchor(system.bundle.anchors, word), space, k)
+        if space == "guide":
+            raise AnchorlensError("A guide has one vector for each word, and none for a usage. Give the word alone.")
+        return nearest_to_vector(system, self._raw([as_usage(word)])[0], space, k)
 
     def plot(self, first: str, second: str) -> "go.Figure":
         """A Plotly figure of a pair's cosine against the threshold: raw, before, and after each guide."""
@@ -96,7 +163,8 @@ class Lens:
 
         if self._system.scores() is None:
             raise AnchorlensError(f"Thresholds are stored only for alpha {', '.join(f'{a:g}' for a in ALPHAS)}.")
-        self._raw(usages := only_usages([first, second]))
+        usages = self._usages_of_pair(first, second)
+        self._raw(usages)  # for its warnings
         return go.Figure(guides_figure(PairwiseCosines(self._system, usages).under_every_guide(0, 1)))
 
     def plot_map(self, word: str) -> "go.Figure":
@@ -106,26 +174,68 @@ class Lens:
         from anchorlens.analysis.maps import maps_of, usage_focus, word_focus
         from anchorlens.figures.map import map_figure
 
-        system, maps = self._system, maps_of(self._system)
+        check_text(word, "The word")
+        system = self._system
+        maps = maps_of(system)
         if "[" in word:
             focus = usage_focus(system, maps, as_usage(word), self._raw([as_usage(word)])[0])
         else:
             focus = word_focus(system, maps, find_anchor(system.bundle.anchors, word))
         return go.Figure(map_figure(system.bundle.anchors, maps, focus))
 
+    def _usages_of_pair(self, first: str, second: str) -> list[Usage]:
+        language = self._system.language
+        try:
+            return only_usages([first, second], language)
+        except AnchorlensError as error:
+            if mismatch := language.mismatch(f"{first} {second}"):
+                raise AnchorlensError(f"{error} {mismatch} This bundle is for {language.name}.") from None
+            raise
+
     def _raw(self, usages: Sequence[Usage]) -> np.ndarray:
-        embeddings = self._system.encode(usages)
-        if any(embedding.truncated for embedding in embeddings):
-            warnings.warn(CUT_NOTICE, stacklevel=3)
-        return np.array([r.vector for r in embeddings], np.float32).reshape(-1, self._system.bundle.manifest.width)
+        names = [f"Sentence {number}" for number in range(1, len(usages) + 1)]
+        return embed_usages(self._system, NamedUsages(list(usages), names), "raw")
 
 
 def load(
-    bundle: str | Path = "roberta-base", guide: str | None = None, recipe: str = "paper", alpha: float = 0.5
+    bundle: str | Path = "roberta-base",
+    guide: str | None = None,
+    recipe: str = "paper",
+    alpha: float = 0.5,
+    device: str = "auto",
 ) -> Lens:
     """Open a shipped bundle by name, or a bundle's folder. The guide is sgns, or else the bundle's first.
 
     >>> [word for word, cosine in load("roberta-base").neighbours("daughter", k=2)]
     ['daughters', 'son']
     """
-    return Lens(System(open_bundle(bundle), guide, recipe, alpha))
+    if guide is not None:
+        check_text(guide, "The guide")
+    check_text(recipe, "The recipe")
+    return Lens(System(open_bundle(bundle), guide, recipe, alpha).on(device))
+
+
+def build(
+    model: str | Path,
+    out: str | Path,
+    *,
+    corpus: str | Path | Sequence[str | Path] | None = None,
+    guide: str | Path | Mapping[str, str | Path] | None = None,
+    language: str | None = None,
+    size: str = "quick",
+    layers: Sequence[int] | None = None,
+    echo: bool | None = None,
+    template: str | None = None,
+    device: str = "auto",
+) -> Lens:
+    """Build a bundle from a model's name, and open it. What is not given is chosen, and said on standard error.
+
+    The same call resumes a build that was stopped.
+    """
+    from anchorlens.building.arguments import checked_request
+    from anchorlens.building.pipeline import build_from_model
+    from anchorlens.utils.progress import note
+
+    request = checked_request(model, out, corpus, guide, language, size, layers, echo, template, device)
+    build_from_model(request, note)
+    return load(request.out, device=device)

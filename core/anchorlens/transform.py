@@ -1,15 +1,22 @@
 """The static-anchor transform: rotate the guide onto the anchors, meet in the middle, fit a linear map."""
 
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from numbers import Real
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from anchorlens.errors import AnchorlensError
+from anchorlens.transform_file import read_transform_file, write_transform_file
+from anchorlens.utils.arguments import as_numbers
 from anchorlens.utils.vectors import unit
+
+if TYPE_CHECKING:
+    import torch
 
 BLOCK_ROWS = 2048
 # An eigenvalue of S'S this far below the largest is rounding noise in fp32 anchors, not a direction.
@@ -52,12 +59,16 @@ class Preparation:
 
 @dataclass(frozen=True, eq=False)
 class Transform:
-    """The map M = (1 - alpha) I + alpha P, where P = `left @ right`, and the recipe that it follows."""
+    """The map M = (1 - alpha) I + alpha P, where P = `left @ right`, and the recipe that it follows.
+
+    `origin` names the model and layers whose vectors it takes, and its guide and recipe, where those are known.
+    """
 
     prepare: Preparation
     left: np.ndarray
     right: np.ndarray
     alpha: float = 0.5
+    origin: Mapping[str, object] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not isinstance(self.alpha, Real) or not 0 <= float(self.alpha) <= 1:
@@ -65,7 +76,7 @@ class Transform:
 
     def before(self, x: ArrayLike) -> np.ndarray:
         """One vector, or rows of vectors, prepared by the recipe."""
-        vectors = _numbers(x, "The vectors")
+        vectors = as_numbers(x, "The vectors")
         if vectors.ndim == 0 or vectors.shape[-1] != len(self.left):
             raise AnchorlensError(
                 f"The vectors have shape {vectors.shape}; this transform takes width {len(self.left)}."
@@ -91,6 +102,27 @@ class Transform:
         right = self.right.astype(before.dtype, copy=False)
         return before @ left @ right
 
+    def save(self, path: str | Path) -> None:
+        """Write one safetensors file, for `load_transform`."""
+        prepare = self.prepare
+        arrays = {"shift": prepare.shift, "scale": prepare.scale, "centre": prepare.centre}
+        arrays |= {"left": self.left, "right": self.right}
+        write_transform_file(path, arrays, float(self.alpha), self.origin)
+
+    def to_torch(self) -> "torch.nn.Module":
+        """A module that does what `after` does, in batches, on any device and under autograd."""
+        from anchorlens.torch_transform import TorchTransform
+
+        matrix = self.moved(np.eye(len(self.left)))
+        return TorchTransform(self.prepare.shift, self.prepare.scale, self.prepare.centre, matrix)
+
+
+def load_transform(path: str | Path) -> Transform:
+    """Open a file that `Transform.save` wrote. It needs no bundle, model or torch."""
+    arrays, header = read_transform_file(path)
+    prepare = Preparation(arrays["shift"], arrays["scale"], arrays["centre"])
+    return Transform(prepare, arrays["left"], arrays["right"], header.alpha, header.origin)
+
 
 def fit(anchors: ArrayLike, guide: ArrayLike, alpha: float = 0.5) -> Transform:
     """Fit the paper's transform to two arrays whose rows are the same words.
@@ -101,8 +133,8 @@ def fit(anchors: ArrayLike, guide: ArrayLike, alpha: float = 0.5) -> Transform:
     >>> t.after(rng.normal(size=(3, 8))).shape
     (3, 8)
     """
-    source = _numbers(anchors, "The anchors")
-    target = _numbers(guide, "The guide's vectors")
+    source = as_numbers(anchors, "The anchors")
+    target = as_numbers(guide, "The guide's vectors")
     if source.ndim != 2 or target.ndim != 2 or len(source) != len(target) or 0 in source.shape + target.shape:
         raise AnchorlensError(
             f"The anchors have shape {source.shape} and the guide {target.shape}. "
@@ -170,15 +202,3 @@ def _least_squares(gram: np.ndarray, cross: np.ndarray) -> np.ndarray:
         )
     directions = directions[:, spanned]
     return directions / eigenvalues[spanned] @ (directions.T @ cross)
-
-
-def _numbers(given: ArrayLike, what: str) -> np.ndarray:
-    try:
-        array = np.asarray(given)
-        if array.dtype not in (np.float32, np.float64):
-            array = array.astype(np.float64)
-    except (TypeError, ValueError, RuntimeError, OverflowError) as error:
-        raise AnchorlensError(f"{what} must be an array of numbers.") from error
-    if not np.isfinite(array).all():
-        raise AnchorlensError(f"{what} hold NaN or infinite values.")
-    return array

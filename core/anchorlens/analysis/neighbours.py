@@ -7,12 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import MAP_NEIGHBOURS, Anchors
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.table import WordTable
 from anchorlens.transform import Preparation
+from anchorlens.utils.arguments import as_numbers
 from anchorlens.utils.vectors import top_k, unit
 
 
@@ -46,9 +48,33 @@ def nearest_to_vector(system: System, raw: np.ndarray, space: str, k: int) -> li
 
 
 def nearest_to_word(system: System, word: str, space: str, k: int) -> list[Neighbour]:
+    if space == "guide":
+        if word not in system.bundle.guide_table(system.guide).rows:
+            raise AnchorlensError(f"The guide {system.guide} has no vector for “{word}”.")
+        return nearest_in_guide(system, word, k)
     anchors = system.bundle.anchors
     cosines = system.anchor_cosines(space, anchors.vectors[anchors.rows[word]])
     return top_neighbours(anchors.words, cosines, k, skip=[word])
+
+
+def nearest_in_space(system: System, given: ArrayLike, space: str, k: int) -> list[Neighbour]:
+    """For a vector that is in the space already."""
+    vector = as_numbers(given, "The vector's values")
+    if space == "guide":
+        table = system.bundle.guide_table(system.guide)
+        _check_vector(vector, table.vectors.shape[1], space)
+        query = unit(Preparation.paper(table.vectors)(vector))
+        return top_neighbours(list(table.rows), _prepared_guide(table) @ query, k)
+    anchors = system.bundle.anchors
+    _check_vector(vector, len(system.into(space, anchors.vectors[0])), space)
+    return top_neighbours(anchors.words, system.anchor_cosines_in(space, vector), k)
+
+
+def _check_vector(vector: np.ndarray, width: int, space: str) -> None:
+    if vector.shape != (width,):
+        raise AnchorlensError(f"The vector has shape {vector.shape}; one in the space {space} has shape ({width},).")
+    if not vector.any():
+        raise AnchorlensError("The vector is all zeros, so it has no direction.")
 
 
 @lru_cache(maxsize=3)

@@ -12,6 +12,7 @@ from anchorlens.encoders.service import ModelService, model_service
 from anchorlens.encoders.spec import Embedding
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.usage import Usage
+from anchorlens.utils.arguments import check_text
 from anchorlens.utils.vectors import unit
 
 
@@ -31,6 +32,16 @@ class System:
     @property
     def model(self) -> ModelService:
         return model_service(self.bundle.encoder, self.device)
+
+    def on(self, device: str) -> "System":
+        """The same system, with its model on another device. A device that is not there is refused at once."""
+        check_text(device, "The device")
+        if device == self.device:
+            return self
+        from anchorlens.encoders.devices import choose_device
+
+        choose_device(device)
+        return System(self.bundle, self.guide, self.recipe, self.alpha, device)
 
     def into(self, space: str, vectors: np.ndarray) -> np.ndarray:
         """Raw vectors as they are in a space."""
@@ -52,8 +63,12 @@ class System:
         return self.transform.moved(before)
 
     def anchor_cosines(self, space: str, raw: np.ndarray) -> np.ndarray:
-        """Each anchor's cosine with a vector. (B M) q is B (M q), so no system keeps a table of its own."""
-        query = unit(self.into(space, raw))
+        """Each anchor's cosine with a raw vector, once both are in a space."""
+        return self.anchor_cosines_in(space, self.into(space, raw))
+
+    def anchor_cosines_in(self, space: str, vector: np.ndarray) -> np.ndarray:
+        """Each anchor's cosine with a vector of that space. (B M) q is B (M q), so no system keeps its own table."""
+        query = unit(vector)
         if space not in self._anchor_lengths:
             self._anchor_lengths[space] = np.maximum(np.linalg.norm(self.anchors(space), axis=1), 1e-30)
         if space == "after":
@@ -78,6 +93,16 @@ class System:
         if stored is None or keys["after"] not in stored.systems:
             return None
         return {space: stored.systems[key] for space, key in keys.items()}
+
+    def thresholds(self) -> dict[str, float | None]:
+        """Each space's threshold for "same". There is none after the transform unless the bundle stores this alpha."""
+        stored = self.bundle.scores(self.bundle.reference)
+        thresholds: dict[str, float | None] = dict.fromkeys(SPACES)
+        for space in SPACES:
+            key = system_key(space, self.guide, self.recipe, self.alpha)
+            if stored and key in stored.systems:
+                thresholds[space] = float(stored.systems[key].threshold)
+        return thresholds
 
     def stored_scores(self, pairs: PairSet) -> dict[str, SpaceScores] | None:
         """As `scores`, but only if the stored rows are these very pairs."""

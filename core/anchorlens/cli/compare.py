@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Print the cosine of two usages: raw, before and after the transform."""
-    from anchorlens.analysis.wording import REFERENCES, verdict
+    from anchorlens.analysis.wording import threshold_source, verdict
     from anchorlens.lens import Lens
 
     system = open_system(args)
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
             line += f"  {verdict(cosine, thresholds[space]):9}  (threshold {thresholds[space]:.2f})"
         lines.append(line)
     if thresholds:
-        lines.append(f"Thresholds are fitted on {REFERENCES[system.bundle.reference]}.")
+        lines.append(f"Thresholds are fitted on {threshold_source(system.bundle)}.")
     result = {
         **cosines,
         "words": comparison.words,

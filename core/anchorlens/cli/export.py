@@ -5,17 +5,16 @@ from pathlib import Path
 
 from anchorlens.cli.options import add_json_option, add_transform_options
 from anchorlens.cli.output import emit
+from anchorlens.errors import AnchorlensError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="RUN_OR_BUNDLE")
-    parser.add_argument(
-        "--out",
-        required=True,
-        type=Path,
-        metavar="FILE",
-        help="word2vec text, or Projector TSV if it ends in .tsv",
+    written = parser.add_mutually_exclusive_group(required=True)
+    written.add_argument(
+        "--out", type=Path, metavar="FILE", help="the anchors, as word2vec text, or Projector TSV if it ends in .tsv"
     )
+    written.add_argument("--transform", type=Path, metavar="FILE", help="the transform, for anchorlens.load_transform")
     parser.add_argument(
         "--space", choices=("raw", "before", "after"), help="default: after for a bundle, raw for a run"
     )
@@ -24,7 +23,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    """Write anchors for gensim or the TensorBoard Projector."""
+    """Write anchors for gensim or the TensorBoard Projector, or a bundle's transform for your own code."""
+    if args.transform:
+        _export_transform(args)
+    else:
+        _export_anchors(args)
+
+
+def _export_transform(args: argparse.Namespace) -> None:
+    from anchorlens.anchors.run import is_run
+    from anchorlens.lens import load
+
+    if is_run(Path(args.source)):
+        raise AnchorlensError(f"{args.source} is a run, which has no transform yet. Fit it, and export the bundle.")
+    if args.space:
+        raise AnchorlensError("--space is for anchors. A saved transform gives both before and after.")
+    lens = load(args.source, args.guide, args.recipe, args.alpha)
+    transform = lens.transform
+    transform.save(args.transform)
+    result = {"files": [str(args.transform)], "alpha": transform.alpha, **transform.origin}
+    layers = ", ".join(map(str, lens.layers))
+    emit(args, result, f"Wrote {args.transform}. It takes the mean of layers {layers} of {lens.model}.")
+
+
+def _export_anchors(args: argparse.Namespace) -> None:
     from anchorlens.analysis.export import anchors_in, write_anchors
 
     anchors = anchors_in(args.source, args.space, args.guide, args.recipe, args.alpha)

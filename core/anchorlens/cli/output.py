@@ -7,10 +7,7 @@ import sys
 
 from anchorlens.errors import AnchorlensError
 from anchorlens.utils import progress
-
-
-def note(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+from anchorlens.utils.progress import note as note
 
 
 def report_download(stage: str, share: float) -> None:

@@ -4,6 +4,9 @@ import os
 from numbers import Integral
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from anchorlens.errors import AnchorlensError
 
 
@@ -34,3 +37,15 @@ def as_path(given: object, what: str) -> Path:
     except (OSError, RuntimeError, ValueError) as error:
         raise AnchorlensError(f"{what} cannot be at {name[:80]!r}: {getattr(error, 'strerror', error)}.") from error
     return path
+
+
+def as_numbers(given: ArrayLike, what: str) -> np.ndarray:
+    try:
+        array = np.asarray(given)
+        if array.dtype not in (np.float32, np.float64):
+            array = array.astype(np.float64)
+    except (TypeError, ValueError, RuntimeError, OverflowError) as error:
+        raise AnchorlensError(f"{what} must be an array of numbers.") from error
+    if not np.isfinite(array).all():
+        raise AnchorlensError(f"{what} hold NaN or infinite values.")
+    return array

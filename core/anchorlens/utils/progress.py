@@ -16,6 +16,10 @@ class Progress(NamedTuple):
 _latest = Progress("", 0.0)
 
 
+def note(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
 def report(stage: str, share: float) -> None:
     global _latest
     _latest = Progress(stage, min(share, 1.0))

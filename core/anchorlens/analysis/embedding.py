@@ -1,0 +1,107 @@
+"""Embedding many usages, given as a list or a table. An error names its row."""
+
+import os
+import re
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from anchorlens.analysis.system import System
+from anchorlens.analysis.wording import CUT_NOTICE, language_notice
+from anchorlens.encoders.spec import Embedding
+from anchorlens.errors import AnchorlensError, ModelUnavailableError
+from anchorlens.text.languages import Language
+from anchorlens.text.usage import Usage, as_usage
+from anchorlens.utils.arguments import as_path, wrong_type
+from anchorlens.utils.progress import progress_bar
+
+CHUNK_USAGES = 1024
+MIN_USAGES_FOR_A_BAR = 200
+_FILE_NAME = re.compile(r"[^\[\]]*\.(csv|tsv|txt|jsonl?|xlsx|parquet|gz)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class NamedUsages:
+    """Usages, and what a message calls each one, such as "Row 3"."""
+
+    usages: list[Usage]
+    names: list[str]
+
+
+def names_a_file(given: object) -> bool:
+    if isinstance(given, str):
+        return bool(_FILE_NAME.fullmatch(given)) or os.path.isfile(given)  # noqa: PTH113 (a long text is no error here)
+    return isinstance(given, os.PathLike)
+
+
+def read_usages(given: Any, language: Language) -> NamedUsages:
+    """From bracketed texts, a DataFrame or a file. Results follow the input row by row, so no row may fail."""
+    if names_a_file(given):
+        return _from_table(as_path(given, "A file of usages"), "Line", language)
+    if hasattr(given, "columns"):
+        return _from_table(given, "Row", language)
+    if isinstance(given, str):
+        return NamedUsages([as_usage(given)], ["The usage"])
+    if not isinstance(given, Iterable) or isinstance(given, bytes):
+        raise wrong_type("Usages", "a list of texts, a DataFrame or a file", given)
+    named = NamedUsages([], [])
+    for number, typed in enumerate(given, 1):
+        try:
+            named.usages.append(as_usage(typed))
+        except AnchorlensError as error:
+            raise AnchorlensError(f"Row {number}: {error}") from None
+        named.names.append(f"Row {number}")
+    return named
+
+
+def _from_table(source: Any, unit: str, language: Language) -> NamedUsages:
+    from anchorlens.datasets.usage_tables import read_usage_table
+
+    table = read_usage_table(source, language)
+    if table.problems:
+        listed = " ".join(f"{unit} {line}: {cause}" for line, cause in table.problems[:3])
+        if len(table.problems) > 3:
+            listed += f" In all, {len(table.problems):,} rows cannot be read."
+        raise AnchorlensError(listed)
+    if table.doubts:
+        listed = " ".join(f"{unit} {line}: {cause}" for line, cause in table.doubts[:3])
+        warnings.warn(f"Rows read with a doubt: {len(table.doubts):,}. {listed}", stacklevel=5)
+    return NamedUsages(table.usages, [f"Row {row + 1}" for row in table.rows])
+
+
+def embed_usages(system: System, named: NamedUsages, space: str) -> np.ndarray:
+    """One row for each usage. A long list gets a progress bar."""
+    no_rows = system.into(space, np.empty((0, system.bundle.manifest.width), np.float32))
+    count = len(named.usages)
+    vectors = np.empty((count, no_rows.shape[1]), np.float32)
+    if notice := language_notice(system.bundle, named.usages):
+        warnings.warn(notice, stacklevel=4)
+
+    any_cut = False
+    with progress_bar("Embedding", count, " usages", show=count >= MIN_USAGES_FOR_A_BAR) as bar:
+        for start in range(0, count, CHUNK_USAGES):
+            rows = slice(start, start + CHUNK_USAGES)
+            embeddings = _encode(system, named.usages[rows], named.names[rows])
+            raw = np.array([embedding.vector for embedding in embeddings], np.float32)
+            vectors[rows] = system.into(space, raw)
+            any_cut = any_cut or any(embedding.truncated for embedding in embeddings)
+            bar.update(len(embeddings))
+    if any_cut:
+        warnings.warn(CUT_NOTICE, stacklevel=4)
+    return vectors
+
+
+def _encode(system: System, usages: list[Usage], names: list[str]) -> list[Embedding]:
+    """If the model refuses one of the usages, halving the list finds which."""
+    try:
+        return system.encode(usages)
+    except ModelUnavailableError:
+        raise
+    except AnchorlensError as error:
+        if len(usages) == 1:
+            raise AnchorlensError(f"{names[0]}: {error}") from None
+    half = len(usages) // 2
+    return _encode(system, usages[:half], names[:half]) + _encode(system, usages[half:], names[half:])
