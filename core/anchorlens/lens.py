@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
 
+    from anchorlens.analysis.given_pairs import PairSource, PredictionSource
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -114,10 +116,12 @@ class Lens:
         from anchorlens.analysis.own_pairs import score_table
         from anchorlens.datasets.pairfiles.reading import files_at, read_files, read_frame
 
+        language = self._system.language
         if isinstance(pairs, pd.DataFrame):
-            table = score_table(self._system, read_frame(pairs, columns), pairs)
+            table = score_table(self._system, read_frame(pairs, columns, language), pairs)
         elif isinstance(pairs, str | os.PathLike):
-            table = score_table(self._system, read_files(files_at(as_path(pairs, "A file of pairs")), columns=columns))
+            files = files_at(as_path(pairs, "A file of pairs"))
+            table = score_table(self._system, read_files(files, columns=columns, language=language))
         else:
             raise AnchorlensError(f"Give a file's path or a DataFrame, not {type(pairs).__name__}.")
         for name, state in (("problems", "not scored"), ("doubts", "scored with a doubt")):
@@ -125,6 +129,40 @@ class Lens:
                 listed = " ".join(f"Line {line}: {cause}" for line, cause in found[:5])
                 warnings.warn(f"Rows {state}: {len(found):,}, all in .attrs[{name!r}]. {listed}", stacklevel=2)
         return table
+
+    def evaluate(
+        self,
+        pairs: "PairSource",
+        *,
+        predictions: "PredictionSource | None" = None,
+        fit: bool = False,
+        columns: Mapping[str, str | int | None] | None = None,
+    ) -> "pd.DataFrame":
+        """Accuracy or Spearman, with intervals, on a benchmark, a file or a DataFrame. There is a row for each space.
+
+        With `fit`, each pair is judged at a threshold fitted on other pairs. `predictions` get a row of their own.
+        """
+        from anchorlens.analysis.study_tables import evaluate_pairs
+
+        return evaluate_pairs(self._system, pairs, predictions=predictions, fit=fit, columns=columns, tell=_warn)
+
+    def flips(
+        self,
+        pairs: "PairSource",
+        *,
+        predictions: "PredictionSource | None" = None,
+        space: str = "after",
+        fit: bool = False,
+        columns: Mapping[str, str | int | None] | None = None,
+    ) -> "pd.DataFrame":
+        """A row for each pair, with its slices and its `outcome`: fixed, broken, right or wrong.
+
+        `space` is set against before or, if they are given, against another system's `predictions`.
+        """
+        from anchorlens.analysis.study_tables import pair_flips
+
+        system = self._system
+        return pair_flips(system, pairs, predictions=predictions, space=space, fit=fit, columns=columns, tell=_warn)
 
     def embed(
         self, usages: "Iterable[str] | str | Path | pd.DataFrame", space: str = "after", device: str | None = None
@@ -195,6 +233,10 @@ class Lens:
     def _raw(self, usages: Sequence[Usage]) -> np.ndarray:
         names = [f"Sentence {number}" for number in range(1, len(usages) + 1)]
         return embed_usages(self._system, NamedUsages(list(usages), names), "raw")
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=2)
 
 
 def load(

@@ -70,12 +70,20 @@ class System:
         """Each anchor's cosine with a vector of that space. (B M) q is B (M q), so no system keeps its own table."""
         query = unit(vector)
         if space not in self._anchor_lengths:
-            self._anchor_lengths[space] = np.maximum(np.linalg.norm(self.anchors(space), axis=1), 1e-30)
+            self._anchor_lengths[space] = np.maximum(self._lengths_in(space), 1e-30)
         if space == "after":
             pulled = self.transform.left @ (self.transform.right @ query)
             query = (1 - self.alpha) * query[: len(pulled)] + self.alpha * pulled
         table = self.anchors("raw" if space == "raw" else "before")
         return table @ query.astype(table.dtype) / self._anchor_lengths[space]
+
+    def _lengths_in(self, space: str) -> np.ndarray:
+        if space != "after":
+            return np.linalg.norm(self.anchors(space), axis=1)
+        alpha = self.alpha
+        weights = np.array([(1 - alpha) ** 2, 2 * alpha * (1 - alpha), alpha**2], np.float32)
+        squared_lengths = weights @ _length_terms(self.bundle, self.guide, self.recipe)
+        return np.sqrt(np.maximum(squared_lengths, 0))
 
     def needs_model(self, usages: Sequence[Usage]) -> bool:
         return any(usage.key not in self._stored_embeddings for usage in usages)
@@ -123,3 +131,12 @@ class System:
 @lru_cache(maxsize=6)
 def _prepared_anchors(bundle: Bundle, recipe: str) -> np.ndarray:
     return bundle.preparation(recipe)(bundle.anchors.vectors)
+
+
+@lru_cache(maxsize=32)
+def _length_terms(bundle: Bundle, guide: str, recipe: str) -> np.ndarray:
+    """Each anchor's b·b, b·p and p·p, where p is where its b goes at alpha 1. They give its length at any alpha."""
+    before = _prepared_anchors(bundle, recipe)
+    pulled = bundle.transform(guide, recipe, 1.0).pulled(before)
+    pairs = [(before, before), (before, pulled[:, : before.shape[1]]), (pulled, pulled)]
+    return np.array([np.einsum("ij,ij->i", first, second) for first, second in pairs])

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from anchorlens.bundle.reading import open_bundle
 from anchorlens.cli.options import add_bundle_options, add_json_option, open_system, system_settings
 from anchorlens.cli.output import note, write_output
 from anchorlens.errors import AnchorlensError
@@ -12,7 +13,7 @@ from anchorlens.errors import AnchorlensError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from anchorlens.analysis.own_pairs import Validated
+    from anchorlens.analysis.thresholds import Validated
     from anchorlens.datasets.pairfiles.rows import PairFile, Problem
 
 
@@ -53,8 +54,9 @@ def run(args: argparse.Namespace) -> None:
 def _read(args: argparse.Namespace) -> "PairFile":
     from anchorlens.datasets.pairfiles.reading import ColumnsError, files_at, read_files
 
+    language = open_bundle(args.bundle).language
     try:
-        return read_files(files_at(args.pairs), columns=dict(args.column))
+        return read_files(files_at(args.pairs), columns=dict(args.column), language=language)
     except ColumnsError as error:
         raise AnchorlensError(f"{error} Columns are given as in --column sentence1=NAME.") from None
 
@@ -114,7 +116,7 @@ def _score(file: "PairFile", args: argparse.Namespace) -> None:
 
 
 def _validate(file: "PairFile", table: "pd.DataFrame") -> dict[str, "Validated"]:
-    from anchorlens.analysis.own_pairs import can_validate, cross_validated
+    from anchorlens.analysis.thresholds import can_validate, cross_validated
     from anchorlens.bundle.scores import SPACES
 
     if not can_validate(file.pairs):
