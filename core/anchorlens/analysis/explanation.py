@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from anchorlens.analysis.system import System
+from anchorlens.analysis.wording import moves
 from anchorlens.bundle.scores import SPACES
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.languages import Language
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 MAX_WORDS = 400  # in a text, since each costs a pass over all of it
 LARGEST_DIMENSIONS = 5
 STAND_IN = "..."
+NEGLIGIBLE = 0.01
+HIGH_COSINE = 0.7
 
 Span = tuple[int, int]
 
@@ -141,3 +144,27 @@ def concentration(first: np.ndarray, second: np.ndarray) -> Concentration:
     terms = unit(first) * unit(second)
     largest = terms[top_k(terms, LARGEST_DIMENSIONS)].sum()
     return Concentration(float(paired_cosines(first, second)), float(largest), len(terms))
+
+
+def words_notice(explanation: Explanation) -> str:
+    strongest = explanation.strongest("after")
+    if strongest is None:
+        return "Neither text has another word to leave out."
+    cosine = explanation.concentrations["after"].cosine
+    if abs(strongest.after) < NEGLIGIBLE:
+        return f"No one word matters much: after the transform, leaving any out moves the cosine by under {NEGLIGIBLE}."
+    return (
+        f"“{strongest.word}”, in the {('first', 'second')[strongest.sentence - 1]} sentence, matters most. "
+        f"Without it, the cosine after the transform {moves(cosine, cosine - strongest.after)}."
+    )
+
+
+def dimensions_notice(explanation: Explanation) -> str:
+    raw = explanation.concentrations["raw"]
+    fact = f"Five of the {raw.width:,} dimensions give {raw.largest:.2f} of the raw cosine of {raw.cosine:.2f}."
+    if raw.largest <= raw.cosine / 2 or raw.cosine < HIGH_COSINE:
+        return f"{fact} In some models a few give nearly all of it (Timkey and van Schijndel, 2021)."
+    return (
+        f"{fact} Such dimensions are much the same for every word, which is why raw cosines are all high "
+        "(Timkey and van Schijndel, 2021)."
+    )

@@ -1,0 +1,74 @@
+"""Why this cosine? The part that Compare and Flips share."""
+
+import streamlit as st
+
+from anchorlens.analysis.explanation import Explanation, dimensions_notice, explain, words_notice
+from anchorlens.analysis.outcomes import SIDES
+from anchorlens.analysis.system import System
+from anchorlens.errors import AnchorlensError
+from anchorlens.figures import explanation as figures
+from anchorlens.figures.escape import for_markdown
+from anchorlens.text.usage import Usage
+from pages.shared import model, text, visitor
+from pages.shared.view import View
+
+# What the model may read for one sentence. A longer one has only its nearest words tried.
+OWNER_CHARACTERS = 12_000
+GUEST_CHARACTERS = 5_000
+SUGGESTIONS = 6
+SHADES = (
+    "Each word was left out in turn. Green words hold the two usages together: without one, the cosine falls. "
+    "Pink, dotted words keep them apart. Point at a word for its number."
+)
+
+
+def show(view: View, system: System, first: Usage, second: Usage) -> None:
+    """A switch, and the explanation while it is on. The page's view needs the name `why`."""
+    if not view.toggle(st.toggle, "Why this cosine?", "why", help="See which words and dimensions it comes from."):
+        return
+    if not model.is_ready(system, button_key="load to explain"):
+        return
+    with st.container(border=True, key="explanation"), text.problems_shown():
+        with st.spinner("Leaving out each word in turn…"):
+            explanation = explain(system, first, second, GUEST_CHARACTERS if visitor.is_guest() else OWNER_CHARACTERS)
+        _show_words(explanation)
+        left, right = st.columns(2, gap="large")
+        with right:
+            _show_dimensions(explanation)
+        with left:
+            _show_suggestions(system, explanation)
+
+
+def _show_words(explanation: Explanation) -> None:
+    st.markdown(for_markdown(words_notice(explanation)))
+    for space, column in zip(SIDES, st.columns(2, gap="large"), strict=True):
+        title = f"<b>{space.title()} the transform</b>"
+        column.html(figures.STYLES + title + figures.shaded_sentences(explanation, space))
+    untried = f" The {explanation.untried:,} words furthest from the target were not tried."
+    st.caption(SHADES + untried if explanation.untried else SHADES)
+
+
+def _show_dimensions(explanation: Explanation) -> None:
+    st.html("<b>The part from the five largest dimensions</b>" + figures.dimension_bars(explanation.concentrations))
+    st.caption(dimensions_notice(explanation))
+
+
+def _show_suggestions(system: System, explanation: Explanation) -> None:
+    title = "<b>What the model would write there</b>"
+    language_model = system.model.encoder().model
+    rows = ""
+    try:
+        for ordinal, usage in zip(("First", "Second"), explanation.usages, strict=True):
+            predictions = language_model.predict(usage, SUGGESTIONS)
+            rows += text.chip_row(ordinal, [f"{word} {_percent(probability)}" for word, probability in predictions])
+    except AnchorlensError as error:
+        st.html(title)
+        st.caption(for_markdown(str(error)))
+        return
+    st.html(title + rows)
+    seen = "only the words before the target" if language_model.is_causal else "the sentence with a gap for the target"
+    st.caption(f"The model sees {seen}. Only words that are one token for it can be offered.")
+
+
+def _percent(probability: float) -> str:
+    return f"{probability:.0%}" if probability >= 0.005 else "<1%"
