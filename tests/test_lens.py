@@ -174,3 +174,15 @@ def test_build_gives_a_lens_on_the_new_bundle(tiny_model, corpus_file, guide_fil
     assert "Guide: own=" in capsys.readouterr().err
     assert list(lens.evaluate("starter").index) == ["raw", "before", "after"]
     assert set(lens.flips("starter")["outcome"]) <= {"fixed", "broken", "right", "wrong"}
+
+
+def test_explain_senses_and_change_take_what_compare_and_embed_take(tiny_bundle):
+    lens = anchorlens.load(tiny_bundle)
+    assert list(lens.explain("The dog ran.", "Two dogs slept.")["word"]) == ["The", "ran", "Two", "slept"]
+    usages = [labelled.usage.marked for labelled in starter_usages() if labelled.word == "play"]
+    assert lens.senses(pd.DataFrame({"text": usages}), count=2)["sense"].nunique() == 2
+    first, second = usages[::2], usages[1::2]
+    distances = cdist(lens.embed(first), lens.embed(second), "cosine")
+    assert lens.change(first, second).score == pytest.approx(distances.mean(), abs=1e-5)
+    with pytest.raises(anchorlens.AnchorlensError, match="second group: Row 2"):
+        lens.change(first, [usages[0], "no mark"])

@@ -9,18 +9,34 @@ from typing import TYPE_CHECKING, Any
 from anchorlens.errors import AnchorlensError
 
 if TYPE_CHECKING:
+    from anchorlens.analysis.change import Change
+    from anchorlens.datasets.collection import find_usages
     from anchorlens.guides.reading import read_guide
     from anchorlens.lens import Comparison, Lens, build, load
     from anchorlens.transform import Transform, fit, load_transform
 
-__all__ = ["AnchorlensError", "Comparison", "Lens", "Transform", "build", "fit", "load", "load_transform", "read_guide"]
+__all__ = [
+    "AnchorlensError",
+    "Change",
+    "Comparison",
+    "Lens",
+    "Transform",
+    "build",
+    "find_usages",
+    "fit",
+    "load",
+    "load_transform",
+    "read_guide",
+]
 
 # Each name's module is imported when the name is first used, so that `import anchorlens` takes no time.
 _MODULES = {
+    "Change": "analysis.change",
     "Comparison": "lens",
     "Lens": "lens",
     "Transform": "transform",
     "build": "lens",
+    "find_usages": "datasets.collection",
     "fit": "transform",
     "load": "lens",
     "load_transform": "transform",

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from anchorlens.analysis.change import Change, Group, measure_change
 from anchorlens.analysis.embedding import NamedUsages, embed_usages, names_a_file, read_usages
 from anchorlens.analysis.neighbours import (
     Neighbour,
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
     from anchorlens.analysis.given_pairs import PairSource, PredictionSource
+
+    UsageSource = Iterable[str] | str | Path | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -164,9 +167,7 @@ class Lens:
         system = self._system
         return pair_flips(system, pairs, predictions=predictions, space=space, fit=fit, columns=columns, tell=_warn)
 
-    def embed(
-        self, usages: "Iterable[str] | str | Path | pd.DataFrame", space: str = "after", device: str | None = None
-    ) -> np.ndarray:
+    def embed(self, usages: "UsageSource", space: str = "after", device: str | None = None) -> np.ndarray:
         """One row for each usage, in the space raw, before or after. A lone bracketed text gives one vector.
 
         A DataFrame or file has a text column, and gives each word by brackets, offsets or a word column.
@@ -176,6 +177,35 @@ class Lens:
         if isinstance(usages, str) and not names_a_file(usages):
             return vectors[0]
         return vectors
+
+    def explain(self, first: str, second: str) -> "pd.DataFrame":
+        """A row for each context word. raw, before and after are the cosine as typed, less the cosine without it."""
+        from anchorlens.analysis.explanation import explain
+
+        usages = self._usages_of_pair(first, second)
+        self._raw(usages)  # for its warnings
+        return explain(self._system, *usages).table()
+
+    def senses(self, usages: "UsageSource", count: int | None = None, space: str = "after") -> "pd.DataFrame":
+        """A row for each usage of one word, in order, with its `sense`. The number of senses is chosen if not given."""
+        from anchorlens.analysis.senses import check_usage_count, senses_table
+
+        if count is not None:
+            check_count(count, "count")
+        named = read_usages(usages, self._system.language)
+        check_usage_count(len(named.usages))
+        raw = embed_usages(self._system, named, "raw")
+        return senses_table(self._system, named.usages, raw, count, space)
+
+    def change(self, first: "UsageSource", second: "UsageSource", space: str = "after") -> Change:
+        """How far two lists of one word's usages differ: `.score`, `.difference` and `.p_value`."""
+        groups = []
+        for place, usages in (("first", first), ("second", second)):
+            try:
+                groups.append(Group.of(read_usages(usages, self._system.language).usages))
+            except AnchorlensError as error:
+                raise AnchorlensError(f"In the {place} group: {error}") from None
+        return measure_change(groups[0], groups[1], lambda usages: self._system.into(space, self._raw(usages)))
 
     def neighbours(self, word: str | ArrayLike, k: int = 10, space: str = "after") -> list[Neighbour]:
         """The `k` anchors nearest to a word, a bracketed usage or a vector, as (word, cosine).
@@ -231,7 +261,7 @@ class Lens:
             raise
 
     def _raw(self, usages: Sequence[Usage]) -> np.ndarray:
-        names = [f"Sentence {number}" for number in range(1, len(usages) + 1)]
+        names = [f"Usage {number}" for number in range(1, len(usages) + 1)]
         return embed_usages(self._system, NamedUsages(list(usages), names), "raw")
 
 

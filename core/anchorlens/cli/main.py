@@ -7,7 +7,23 @@ import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from anchorlens.cli import anchors, app, bench, build, compare, data, doctor, embed, evaluate, export, fit, score
+from anchorlens.cli import (
+    anchors,
+    app,
+    bench,
+    build,
+    change,
+    compare,
+    data,
+    doctor,
+    embed,
+    evaluate,
+    export,
+    fit,
+    score,
+    senses,
+    train_bilm,
+)
 from anchorlens.cli.output import note
 from anchorlens.errors import AnchorlensError
 
@@ -17,11 +33,14 @@ COMMANDS = {
     "compare": compare,
     "score": score,
     "evaluate": evaluate,
+    "senses": senses,
+    "change": change,
     "build": build,
     "anchors": anchors,
     "embed": embed,
     "fit": fit,
     "export": export,
+    "train-bilm": train_bilm,
     "data": data,
     "bench": bench,
     "doctor": doctor,
