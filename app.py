@@ -23,7 +23,7 @@ def page_modules() -> dict[str, list[ModuleType]]:
 
 def main() -> None:
     groups = page_modules()
-    from pages.shared import new_model, sidebar, text, view, visitor
+    from pages.shared import new_model, sidebar, styles, text, view, visitor
 
     icon = str(assets_folder() / "icon.svg")
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=260)
@@ -31,7 +31,7 @@ def main() -> None:
     routes = {title: [module.route() for module in modules] for title, modules in groups.items()}
     page = st.navigation(routes, position="top")
     st.set_page_config(page_title=f"{page.title} · Anchorlens")
-    text.add_styles()
+    styles.add()
     view.keep_history()
     opened = False
     with text.problems_shown():

@@ -7,21 +7,24 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from anchorlens.analysis.comparison import PairwiseCosines
-from anchorlens.analysis.examples import examples
+from anchorlens.analysis.examples import Example, examples
 from anchorlens.analysis.neighbours import Neighbourhood
-from anchorlens.analysis.raw_model import raw_cosines
-from anchorlens.analysis.wording import MEANINGS, REFERENCES, margin_text, verdict
+from anchorlens.analysis.raw_model import raw_answer, raw_cosines
+from anchorlens.analysis.wording import group_answer, pair_answer, threshold_source
 from anchorlens.encoders.spec import Embedding
-from anchorlens.figures.compare import cosine_range, guides_figure, histogram_figure, matrix_figure
-from anchorlens.figures.escape import for_markdown
+from anchorlens.figures import gauges
+from anchorlens.figures.escape import for_html, isolated
 from anchorlens.text.languages import ENGLISH
 from anchorlens.text.usage import Usage
-from pages.shared import charts, loaders, model, new_model, sentences, sidebar, targets, text
-from pages.shared.view import View
+from pages.shared import loaders, model, new_model, sentences, sidebar, targets, text
+from pages.shared.view import View, page_fragment
 
-METRIC_TITLES = {"raw": "Raw cosine", "before": "Cosine before", "after": "Cosine after"}
-MAX_SUBWORDS = 24
-UNRELATED_HELP = "The mean raw cosine between eight unrelated English words. Judge the pair against it."
+INTRODUCTION = (
+    "A language model gives a word a different vector in every sentence. Anchorlens shows how alike those vectors are, "
+    "before and after a transform that pulls them towards static word vectors, which give each word only one."
+)
+NEAREST = 5
+MAX_NAMED = 40  # characters of a word that the answer repeats
 
 
 def route() -> StreamlitPage:
@@ -30,54 +33,54 @@ def route() -> StreamlitPage:
 
 def page() -> None:
     st.title("Is it the same sense?", anchor=False)
-    st.caption(
-        "Type a word in two or more sentences, and see how close its vectors are before and after the transform."
-    )
-    system = sidebar.current_system()
+    st.markdown(INTRODUCTION)
+    _ask_and_answer()
+
+
+@page_fragment
+def _ask_and_answer() -> None:
     view = View.open("compare", sentences.NAMES)
+    system = sidebar.current_system()
     offered = examples(loaders.dataset_if_present("wic"))
     typed, example = sentences.ask(view, offered)
+    example_sentences = [sentence for one in offered.values() for sentence in one.typed]
     language = None if new_model.typed_name() else system.language
-    usages = targets.choose_usages(view, typed, language, [text for one in offered.values() for text in one.typed])
+    usages = targets.choose_usages(view, typed, language, example_sentences)
     if usages is None:
         return
     if new_model.typed_name():
-        _show_raw_only(usages)
+        _show_raw_only(view, usages)
         return
     if example and system.language != ENGLISH:
-        st.caption(f"The examples are English, and this bundle is for {system.language.name}. Type your own above.")
+        st.caption(f"The examples are English, and this transform is for {system.language.name}. Type your own above.")
     if not model.can_encode(system, usages):
         return
     pairwise = PairwiseCosines(system, usages)
     _warn_of_cuts(pairwise.embeddings)
-    if example:
-        st.info(for_markdown(example.notice(pairwise)), icon=":material/lightbulb:")
     if len(usages) > 2:
-        _show_matrices(pairwise)
-    first, second = _choose_pair(len(usages))
-    cosines = pairwise.cosines(first, second)
-    _show_metrics(pairwise, cosines)
-    _show_histograms(pairwise, cosines)
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        _show_neighbours(pairwise)
-    with right:
-        _show_guides(pairwise, first, second)
+        answer = _answer_html(*group_answer(pairwise.matrices, pairwise.thresholds), _notice(example, pairwise))
+        st.html(answer + gauges.matrices_html(pairwise.matrices, [usage.word for usage in usages]))
+        example = None
+    first, second = _choose_pair(view, len(usages))
+    _show_pair(pairwise, first, second, example)
+    st.html(f'<div class="al-details">{_neighbours_html(pairwise)}{_guides_html(pairwise, first, second)}</div>')
 
 
-def _show_raw_only(usages: list[Usage]) -> None:
+def _show_raw_only(view: View, usages: list[Usage]) -> None:
     service = new_model.ready_service()
     if service is None:
         return
     cosines = raw_cosines(service, usages)
     _warn_of_cuts(cosines.embeddings)
-    first, second = _choose_pair(len(usages))
-    left, right = st.columns(2)
-    left.metric(METRIC_TITLES["raw"], f"{cosines.matrix[first, second]:.3f}", help=MEANINGS["raw"], border=True)
-    right.metric("Unrelated words", f"{cosines.unrelated:.3f}", help=UNRELATED_HELP, border=True)
+    first, second = _choose_pair(view, len(usages))
+    cosine = float(cosines.matrix[first, second])
+    cards = gauges.card_html(gauges.TITLES["raw"], gauges.SUBTITLES["raw"], cosine)
+    cards += gauges.card_html("Unrelated words", "Their mean, over eight English words", cosines.unrelated)
+    st.html(_answer_html(*raw_answer(cosine, cosines.unrelated)) + f'<div class="al-cards">{cards}</div>')
+    cards = ""
     for usage, embedding in zip(usages, cosines.embeddings, strict=True):
-        subwords = text.chip_row("Subwords", embedding.subwords[:MAX_SUBWORDS])
-        st.container(border=True).html(text.usage_html(usage) + subwords)
+        cards += f'<div class="al-card">{text.usage_html(usage)}{text.subwords_html(usage, embedding.subwords)}</div>'
+    st.html(f'<div class="al-cards">{cards}</div>')
 
 
 def _warn_of_cuts(embeddings: Sequence[Embedding]) -> None:
@@ -89,63 +92,53 @@ def _warn_of_cuts(embeddings: Sequence[Embedding]) -> None:
             )
 
 
-def _show_matrices(pairwise: PairwiseCosines) -> None:
-    words = [usage.word for usage in pairwise.usages]
-    for view, column in zip(("before", "after", "change"), st.columns(3), strict=True):
-        figure = matrix_figure(pairwise.matrices, words, view)
-        charts.show(figure, view, f"Cosines between all sentences: {view}", column)
-
-
-def _choose_pair(sentence_count: int) -> tuple[int, int]:
+def _choose_pair(view: View, sentence_count: int) -> tuple[int, int]:
     if sentence_count == 2:
         return 0, 1
-    pairs = list(combinations(range(sentence_count), 2))
-    return st.selectbox(
-        "Look closer at", pairs, format_func=lambda pair: f"Sentences {pair[0] + 1} and {pair[1] + 1}", width=240
+    pairs = {f"{first + 1}-{second + 1}": (first, second) for first, second in combinations(range(sentence_count), 2)}
+    chosen = view.select(st.selectbox, "Look closer at", "pair", pairs, format_func=_pair_title, width=240)
+    return pairs[chosen]
+
+
+def _pair_title(pair: str) -> str:
+    return "Sentences " + pair.replace("-", " and ")
+
+
+def _notice(example: Example | None, pairwise: PairwiseCosines) -> str:
+    return example.notice(pairwise) if example else ""
+
+
+def _answer_html(headline: str, reason: str, notice: str = "") -> str:
+    small = f'<span class="al-small">{for_html(notice)}</span>' if notice else ""
+    return f'<p class="al-answer" role="status"><b>{for_html(headline)}</b> {for_html(reason)}{small}</p>'
+
+
+def _show_pair(pairwise: PairwiseCosines, first: int, second: int, example: Example | None) -> None:
+    cosines = pairwise.cosines(first, second)
+    words = [isolated(pairwise.usages[index].word[:MAX_NAMED]) for index in (first, second)]
+    answer = _answer_html(*pair_answer(words, cosines, pairwise.thresholds), _notice(example, pairwise))
+    legend = (
+        "The hills are pairs whose senses are known: where they overlap, a verdict is often wrong. The dashed "
+        f"threshold is fitted on {threshold_source(pairwise.system.bundle)}."
     )
+    cards = gauges.cards_html(cosines, pairwise.reference_scores)
+    st.html(f'{answer}{cards}<p class="al-small">{for_html(legend)}</p>')
 
 
-def _show_metrics(pairwise: PairwiseCosines, cosines: dict[str, float]) -> None:
-    for space, column in zip(cosines, st.columns(3), strict=True):
-        cosine = cosines[space]
-        threshold = pairwise.thresholds[space]
-        column.metric(
-            METRIC_TITLES[space],
-            f"{cosine:.3f}",
-            delta=f"judged {verdict(cosine, threshold)}",
-            delta_color="off",
-            delta_arrow="off",
-            delta_description=margin_text(cosine, threshold),
-            help=MEANINGS[space],
-            border=True,
-        )
+def _section_html(title: str, note: str, body: str) -> str:
+    return f'<section><h3>{title}</h3><p class="al-small">{note}</p>{body}</section>'
 
 
-def _show_histograms(pairwise: PairwiseCosines, cosines: dict[str, float]) -> None:
-    x_range = cosine_range(cosines, pairwise.reference_scores)
-    for space, column in zip(("before", "after"), st.columns(2), strict=True):
-        figure = histogram_figure(space, cosines[space], pairwise.reference_scores[space], x_range)
-        charts.show(figure, space, f"The cosine {space}, among same and different pairs", column)
-    st.caption(
-        f"A bare cosine means little, so each space has its own threshold. Thresholds and bars come from "
-        f"{REFERENCES[pairwise.system.bundle.reference]}. Where the bars overlap, a verdict is often wrong."
-    )
-
-
-def _show_neighbours(pairwise: PairwiseCosines) -> None:
-    st.subheader(
-        "Subwords and nearest anchors",
-        anchor=False,
-        help="A usage's vector is the mean over its subwords; Ġ or ▁ marks a leading space. "
-        "Blue anchors are lost in the transform, and orange ones gained.",
-    )
+def _neighbours_html(pairwise: PairwiseCosines) -> str:
+    cards = ""
     for usage, embedding in zip(pairwise.usages, pairwise.embeddings, strict=True):
-        neighbourhood = Neighbourhood.of_vector(pairwise.system, embedding.vector, k=5)
-        subwords = text.chip_row("Subwords", embedding.subwords[:MAX_SUBWORDS])
-        st.container(border=True).html(text.usage_html(usage) + subwords + text.neighbourhood_html(neighbourhood))
+        neighbourhood = Neighbourhood.of_vector(pairwise.system, embedding.vector, NEAREST)
+        rows = text.subwords_html(usage, embedding.subwords) + text.neighbourhood_html(neighbourhood)
+        cards += f'<div class="al-card">{text.usage_html(usage)}{rows}</div>'
+    note = "The words whose average vectors (anchors) lie nearest. The transform loses the blue and gains the orange."
+    return _section_html("Nearest words", note, cards)
 
 
-def _show_guides(pairwise: PairwiseCosines, first: int, second: int) -> None:
-    st.subheader("Every guide", anchor=False, help="The same pair under each guide, each against its own threshold.")
-    figure = guides_figure(pairwise.under_every_guide(first, second))
-    charts.show(figure, "guides", "The pair's cosine and the threshold under each guide")
+def _guides_html(pairwise: PairwiseCosines, first: int, second: int) -> str:
+    note = "The same pair under each set of static vectors. A dot is its cosine, and a tick the threshold."
+    return _section_html("Other static vectors", note, gauges.margins_html(pairwise.under_every_guide(first, second)))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import streamlit as st
 
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures.escape import for_markdown
+from anchorlens.figures.escape import for_markdown, isolated
 from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.targets import SharedWord, occurrences, read_sentences, shared_words
 from anchorlens.text.usage import Usage
@@ -49,7 +49,7 @@ def choose_usages(
 
     usages = _choose_places(view, _choose_word(view, candidates, sentences, language or ENGLISH))
     if any(isinstance(sentence, str) for sentence in sentences):  # some sentence had no brackets
-        words = ", ".join(f"**{for_markdown(usage.word)}**" for usage in usages)
+        words = ", ".join(f"**{isolated(for_markdown(usage.word))}**" for usage in usages)
         st.caption(f"Comparing {words}. Brackets choose another word.")
     return usages
 
@@ -99,4 +99,5 @@ def _choose_places(view: View, word: SharedWord) -> list[Usage]:
 
 def _in_context(order: int, usage: Usage) -> str:
     left, word, right = text.shortened(usage, 18)
-    return f"({order}) {for_markdown(left)} **{for_markdown(word)}** {for_markdown(right)}"
+    context = f"{for_markdown(left)} **{for_markdown(word)}** {for_markdown(right)}"
+    return f"({order}) {isolated(context)}"

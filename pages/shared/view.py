@@ -5,14 +5,15 @@ because the one that the browser sends may be a click behind. A page keeps its v
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import wraps
 from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.shared import address
+from pages.shared import address, text
 
 T = TypeVar("T")
 SETTINGS = "settings"  # the sidebar's view, which is in every page's address
@@ -56,6 +57,25 @@ def publish() -> list[str]:
     if params | others != current:
         st.query_params.from_dict(params | others)
     return left_out
+
+
+def page_fragment(draw: Callable[[], None]) -> Callable[[], None]:
+    """A part of a page that is redrawn alone when one of its own widgets changes."""
+
+    @st.fragment
+    @wraps(draw)
+    def fragment() -> None:
+        with text.problems_shown():
+            draw()
+        if publish() and _is_fragment_run():
+            st.rerun()  # for the app to say so
+
+    return fragment
+
+
+def _is_fragment_run() -> bool:
+    context = get_script_run_ctx()
+    return context is not None and bool(context.fragment_ids_this_run)
 
 
 def _went_back_or_forward() -> bool:

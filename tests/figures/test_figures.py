@@ -13,7 +13,6 @@ from anchorlens.bundle.scores import SpaceScores
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.figures.animation import FRAMES_PER_MOVE
-from anchorlens.figures.compare import histogram_figure, matrix_figure
 from anchorlens.figures.flips import flips_figure
 from anchorlens.figures.labels import non_overlapping
 from anchorlens.figures.map import map_figure
@@ -26,22 +25,6 @@ def numbers(packed):
 @pytest.fixture(scope="module")
 def system():
     return System(open_bundle("roberta-base"))
-
-
-def test_the_histogram_shows_the_cosine_the_threshold_and_all_pairs(system):
-    scores = system.scores("starter")["after"]
-    figure = go.Figure(histogram_figure("after", 0.123, scores, (0, 1)))
-    assert [shape.x0 for shape in figure.layout.shapes] == [scores.threshold, 0.123]
-    assert [numbers(bar.y).sum() for bar in figure.data] == pytest.approx([1, -1])
-    same = figure.data[0]
-    assert numbers(same.x) @ numbers(same.y) == pytest.approx(scores.cosines[starter_pairs().same].mean(), abs=0.005)
-
-
-def test_the_change_matrix_is_after_less_before_and_words_stay_text():
-    matrices = {"before": np.full((2, 2), 0.25), "after": np.full((2, 2), 0.75)}
-    figure = matrix_figure(matrices, ["<b>$x", "y"], "change")
-    assert figure.data[0].z[0][1] == 0.5
-    assert figure.layout.yaxis.ticktext[0] == "&lt;b&gt;&#36;x 1"
 
 
 def test_the_scatter_has_each_pair_once_at_its_cosines(system):

@@ -7,6 +7,7 @@ from anchorlens.building import process
 from anchorlens.encoders.service import ModelService
 from anchorlens.lessons.layers import example_pair
 from anchorlens.workspace import hosting
+from support.cards import cosines_shown
 from support.models import Plain
 from support.reference import normalised
 
@@ -17,8 +18,8 @@ def test_a_typed_model_gives_raw_cosines_and_one_button_builds_it(visited, tiny_
     service_for(folder).encoder()
     compare, layers = (visited(page).text_input("new_model").set_value(folder).run() for page in ("compare", "layers"))
     vectors = np.array([Plain(folder).vector(u.text, u.start, u.end, (3, 4)) for u in example_pair()])
-    assert compare.metric[0].value == f"{np.dot(*normalised(vectors)):.3f}"
-    assert [metric.label for metric in compare.metric] == ["Raw cosine", "Unrelated words"]
+    assert cosines_shown(compare)[0] == f"{np.dot(*normalised(vectors)):.3f}"
+    assert len(cosines_shown(compare)) == 2
     assert (len(layers.get("plotly_chart")), len(layers.metric)) == (1, 0)
     next(button for button in compare.button if button.label == "Build its bundle").click().run()
     assert started[0].commands()["Anchors and transforms"][:2] == ["build", folder]
@@ -28,7 +29,7 @@ def test_a_guest_cannot_type_a_model(visited, monkeypatch):
     monkeypatch.setenv(hosting.SHARED_VARIABLE, "1")
     app = visited("compare", new_model="somebody/something")
     assert not app.sidebar.text_input
-    assert len(app.metric) == 3
+    assert len(cosines_shown(app)) == 3
 
 
 def test_an_english_bundle_warns_when_given_chinese(visited, monkeypatch):

@@ -7,6 +7,7 @@ from anchorlens.bundle.reading import open_bundle
 from anchorlens.encoders.service import model_service
 from anchorlens.recipes import RECIPES
 from anchorlens.recipes.paper import PaperRecipe
+from support.cards import cosines_shown, html_of
 
 
 @pytest.fixture
@@ -48,8 +49,8 @@ def test_a_word_that_occurs_twice_is_a_choice(opened, tiny_bundle):
     app = typed(opened("compare"), "They played a play.", "The play.")
     app.main.radio[0].set_value(2).run()
     expected = anchorlens.load(tiny_bundle).compare("They played a [play].", "The [play].")
-    assert [m.value for m in app.metric] == [f"{x:.3f}" for x in (expected.raw, expected.before, expected.after)]
-    assert "the starter pairs (model-labelled)" in said(app.caption)
+    assert cosines_shown(app) == [f"{x:.3f}" for x in (expected.raw, expected.before, expected.after)]
+    assert "the starter pairs (model-labelled)" in html_of(app)
 
 
 def test_sentences_are_added_and_removed_without_losing_the_others(opened):
@@ -57,7 +58,7 @@ def test_sentences_are_added_and_removed_without_losing_the_others(opened):
     next(button for button in app.button if button.label == "Add a sentence").click().run()
     assert not app.warning
     typed(app, "[One]", "[Two]", "[Six]")
-    assert len(app.get("plotly_chart")) == 6
+    assert html_of(app).count("<table") == 3
     app.button("remove_0").click().run()
     assert [box.value for box in app.main.text_input] == ["[Two]", "[Six]"]
 
@@ -67,7 +68,7 @@ def test_the_sidebar_changes_the_numbers(opened, tiny_bundle):
     app.radio("settings_recipe").set_value("standardised")
     app.select_slider("settings_alpha").set_value(1.0).run()
     expected = anchorlens.load(tiny_bundle, recipe="standardised", alpha=1).compare("A [dog] ran.", "The [dog].")
-    assert app.metric[2].value == f"{expected.after:.3f}"
+    assert cosines_shown(app)[2] == f"{expected.after:.3f}"
 
 
 @pytest.mark.parametrize("spelling", ["glove", "GloVe"])

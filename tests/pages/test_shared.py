@@ -13,6 +13,7 @@ from anchorlens.encoders.service import ModelService
 from anchorlens.utils.paths import workspace_folder
 from anchorlens.workspace import guests, hosting
 from anchorlens.workspace.uploads import keep_upload
+from support.cards import cosines_shown
 
 HEADER = b"sentence1,sentence2\n"
 ROW = b"a [cat],the [cat]\n"
@@ -44,9 +45,9 @@ def test_a_guest_starts_no_build_and_names_no_path(visited, shared):
 def test_a_guest_types_only_against_the_chosen_models(visited, shared, tiny_bundle, monkeypatch):
     monkeypatch.setenv(hosting.TYPING_VARIABLE, str(tiny_bundle))
     app = visited("compare")
-    assert len(app.metric) == 3
+    assert len(cosines_shown(app)) == 3
     app.text_input("compare_s1").set_value("A new [play].").run()
-    assert ("has not opened" in app.info[0].value, len(app.metric)) == (True, 0)
+    assert ("has not opened" in app.info[0].value, len(cosines_shown(app))) == (True, 0)
 
 
 def test_a_guest_sees_neither_the_owners_uploads_nor_another_guests(visited, shared):

@@ -64,6 +64,7 @@ def settle(page):
     """Wait until the page's script has finished."""
     page.wait_for_timeout(300)
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
@@ -104,7 +105,9 @@ def choose(page, label, option):
 
 
 def metric(page, label):
-    return page.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue")
+    """The figure on one of Compare's cards, or in one of Streamlit's."""
+    cards = page.locator(".al-card, [data-testid=stMetric]").filter(has_text=label)
+    return cards.locator(".al-value, [data-testid=stMetricValue]")
 
 
 def drag(page, chart, corners):

@@ -33,5 +33,14 @@ def raw_cosines(service: ModelService, usages: Sequence[Usage]) -> RawCosines:
     return RawCosines(embeddings, _cosines(embeddings), float(mean))
 
 
+def raw_answer(cosine: float, unrelated: float) -> tuple[str, str]:
+    """There is no threshold to give a verdict, so the pair is set against unrelated words."""
+    headline = "More alike than unrelated words." if cosine > unrelated else "No more alike than unrelated words."
+    return headline, (
+        f"The pair has a similarity (cosine) of {cosine:.3f}, and unrelated words have {unrelated:.3f}. "
+        "A verdict of same or different needs a threshold, which comes with the model's transform."
+    )
+
+
 def _cosines(embeddings: Sequence[Embedding]) -> np.ndarray:
     return cosine_matrix(np.array([embedding.vector for embedding in embeddings]))

@@ -9,6 +9,7 @@ from anchorlens.text.languages import ENGLISH, SAMPLE_SENTENCES
 from anchorlens.text.usage import Usage
 
 CUT_NOTICE = "A text is longer than the model's window, so it was cut around the word."
+CLOSE_CALL = 0.02
 REFERENCES = {
     OWN_PAIRS: "your own pairs",
     "wic": "WiC's training pairs",
@@ -16,8 +17,8 @@ REFERENCES = {
 }
 MEANINGS = {
     "raw": "The model's vectors as they come. They share a large common part, so nearly all raw cosines are high.",
-    "before": "Prepared by the recipe, but not yet transformed.",
-    "after": "Prepared, then multiplied by the map that was fitted on the anchors.",
+    "before": "With that common part taken out, but not yet transformed.",
+    "after": "Then transformed: pulled towards the static vectors.",
 }
 _GUIDE_TITLES = {"sgns": "SGNS", "glove": "GloVe", "fasttext": "fastText", "roberta": "RoBERTa", "bert": "BERT"}
 
@@ -72,6 +73,41 @@ def moves(before: float, after: float, *, digits: int = 2) -> str:
         return f"stays at {new}"
     direction = "rises" if after > before else "falls"
     return f"{direction} from {old} to {new}"
+
+
+def pair_answer(words: Sequence[str], cosines: Mapping[str, float], thresholds: Mapping[str, float]) -> tuple[str, str]:
+    """The verdict on a pair in a few words, and then its reason, as a student could repeat it."""
+    first, second = words
+    subject = f"the two uses of “{first}”" if first.casefold() == second.casefold() else f"“{first}” and “{second}”"
+    cosine = cosines["after"]
+    threshold = thresholds["after"]
+    is_same = cosine >= threshold
+    headline = "Judged the same sense" if is_same else "Judged different senses"
+    if abs(cosine - threshold) < CLOSE_CALL:
+        headline += ", narrowly"
+    reason = (
+        f"With the transform, {subject} have a similarity (cosine) of {cosine:.3f}, and it takes {threshold:.3f} to "
+        "count as one sense."
+    )
+    if (cosines["before"] >= thresholds["before"]) == is_same:
+        return f"{headline}.", f"{reason} The transform did not change this verdict."
+    return f"{headline}.", f"{reason} Without the transform, they were judged {label(not is_same)}."
+
+
+def group_answer(matrices: Mapping[str, np.ndarray], thresholds: Mapping[str, float]) -> tuple[str, str]:
+    """As `pair_answer`, for three sentences or more."""
+    rows, columns = np.triu_indices(len(matrices["after"]), 1)
+    after = matrices["after"][rows, columns]
+    same_after = after >= thresholds["after"]
+    same_before = matrices["before"][rows, columns] >= thresholds["before"]
+    closest = after.argmax()
+    furthest = after.argmin()
+    return (
+        f"Judged the same sense: {same_after.sum()} of the {len(after)} pairs.",
+        f"With the transform, sentences {rows[closest] + 1} and {columns[closest] + 1} are the most alike, and "
+        f"{rows[furthest] + 1} and {columns[furthest] + 1} the least. "
+        f"The transform changed {(same_after != same_before).sum() or 'none'} of the verdicts.",
+    )
 
 
 def pair_notice(same: bool, cosines: Mapping[str, float], thresholds: Mapping[str, float]) -> str:

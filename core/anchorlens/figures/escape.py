@@ -2,9 +2,17 @@
 
 import html
 import re
+import unicodedata
 
 # Streamlit finds links, emoji codes and arrows after it has undone escapes, so a word joiner parts them.
 _AUTOMATIC = re.compile(r":(?=[\w/+-])|(?<=www)(?=\.)|(?=@)|-(?=[->])|<(?=-)|[<>~](?==)", re.IGNORECASE)
+
+
+def isolated(text: str) -> str:
+    """Right-to-left text, fenced so that it does not reorder the words and numbers around it."""
+    if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
+        return f"\u2068{text}\u2069"
+    return text
 
 
 def for_html(text: str) -> str:
