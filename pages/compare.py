@@ -16,7 +16,7 @@ from anchorlens.figures import gauges
 from anchorlens.figures.escape import for_html, isolated
 from anchorlens.text.languages import ENGLISH
 from anchorlens.text.usage import Usage
-from pages.shared import loaders, model, new_model, sentences, sidebar, targets, text
+from pages.shared import explanation, loaders, model, new_model, sentences, sidebar, targets, text
 from pages.shared.view import View, page_fragment
 
 INTRODUCTION = (
@@ -39,7 +39,7 @@ def page() -> None:
 
 @page_fragment
 def _ask_and_answer() -> None:
-    view = View.open("compare", sentences.NAMES)
+    view = View.open("compare", f"{sentences.NAMES} why")
     system = sidebar.current_system()
     offered = examples(loaders.dataset_if_present("wic"))
     typed, example = sentences.ask(view, offered)
@@ -63,6 +63,7 @@ def _ask_and_answer() -> None:
         example = None
     first, second = _choose_pair(view, len(usages))
     _show_pair(pairwise, first, second, example)
+    explanation.show(view, system, usages[first], usages[second])
     st.html(f'<div class="al-details">{_neighbours_html(pairwise)}{_guides_html(pairwise, first, second)}</div>')
 
 

@@ -29,7 +29,7 @@ def route() -> StreamlitPage:
 
 def page() -> None:
     st.title("What does each layer hold?", anchor=False)
-    view = View.open("layers", "tab a b word place1 place2 mix gamma")
+    view = View.open("layers", "tab a b word place1 place2 mix gamma part sentence at task")
     tabs = {
         "A pair": _pair_tab,
         "Probes": _probes_tab,

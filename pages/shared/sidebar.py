@@ -25,6 +25,10 @@ def current_system() -> System:
     return st.session_state.system
 
 
+def current_bundle_name() -> str:
+    return st.session_state.bundle
+
+
 def choose(**settings: object) -> None:
     """Set any of `bundle`, `guide`, `recipe` and `alpha` for the next run, as before switching to another page."""
     View.of(SETTINGS).set("", **settings)
@@ -58,6 +62,7 @@ def _choose_bundle(view: View, folders: Mapping[str, Path]) -> Path:
         st.toast(f"The model “{missing}” is not here, so another is shown.", duration="infinite")
         view.set("bundle")
     name = view.select(st.selectbox, "Model", "bundle", folders, help=MODEL_HELP)
+    st.session_state.bundle = name
     return folders[name]
 
 
