@@ -6,15 +6,17 @@ from streamlit.navigation.page import StreamlitPage
 
 from anchorlens.analysis.facets import Masks, slice_masks
 from anchorlens.analysis.flips import Flips
-from anchorlens.analysis.sides import LoadedSide
 from anchorlens.datasets.pairs import PairSet
-from anchorlens.figures.escape import for_markdown
 from pages.flips import listing, notebook, overview, slicing, source, systems, thresholds
 from pages.flips.state import LIST_POSITION, NAMES, Workbench
 from pages.shared import loaders, visitor
 from pages.shared.view import View
 
 MAX_SPLITS = 50
+INTRODUCTION = (
+    "Two sentences share a word. If its two vectors are close enough, the verdict is “same sense”. "
+    "The transform flips some verdicts."
+)
 HELP = {
     "split": "A part of the dataset. Thresholds are fitted on train, so test gives the fairest accuracy.",
     "slice": "Pairs with something in common. The Slices tab shows where the transform helps.",
@@ -27,36 +29,41 @@ def route() -> StreamlitPage:
 
 def page() -> None:
     st.title("Which verdicts flip?", anchor=False)
-    st.caption("A pair is judged “same” when its cosine reaches the threshold. A flip can fix a verdict, or break one.")
+    st.caption(INTRODUCTION)
     view = View.open("flips", NAMES)
     bundles = loaders.readable_bundles(visitor.bundles())
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    with controls:
         dataset_name = source.choose(view)
-        chosen_sides = systems.choose(view, bundles)
-    view.publish()
-    dataset = source.load(dataset_name, view, bundles[chosen_sides["after"].bundle_name])
+        with st.popover("Systems", icon=":material/compare:"):
+            menu = systems.Menu(st.container(), st.container(), st.container())
+    after = systems.choose_after(view, bundles, menu)
+    bundle = bundles[after.bundle_name]
+    dataset = source.load(dataset_name, view, bundle)
     if dataset is None:
         return
-    sides = systems.load(chosen_sides, bundles, dataset)
-    if sides is None:
+    before = systems.choose_before(view, bundles, dataset, menu)
+    compared = systems.load(view, before, after, bundles, dataset)
+    if compared is None:
         return
 
     pairs = dataset.pairs
-    masks = slice_masks(pairs, sides["after"].bundle.anchors, sides["after"].stored.subword_counts)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    masks = slice_masks(pairs, bundle.anchors, compared.sides["after"].stored.subword_counts, bundle.language)
+    with controls:
+        judged = thresholds.choose(view, pairs, compared)
         in_split = _choose_split(view, pairs)
         in_slice = _choose_slice(view, pairs, masks)
-        scores = thresholds.choose(view, pairs, sides)
-        _show_comparison(view, sides)
-    flips = Flips.of(pairs, scores).where(in_split)
-    workbench = Workbench(view, dataset.title, sides, flips.where(in_slice), notebook.current(view))
+    flips = Flips.of(pairs, judged.scores).where(in_split)
+    predictions = compared.predictions.name if compared.predictions else None
+    chosen = flips.where(in_slice)
+    workbench = Workbench(view, dataset.title, compared.sides, predictions, chosen, notebook.current(view))
 
-    overview.show(workbench)
+    overview.show(workbench, [compared.description, *judged.notes], dataset.credit)
     match view.tabs("Pairs", "Slices", "Notebook"):
         case "Pairs":
             listing.show(workbench)
         case "Slices":
-            slicing.show(view, flips, masks)
+            slicing.show(view, flips, masks, bundle.language)
         case "Notebook":
             notebook.show(workbench)
 
@@ -75,12 +82,5 @@ def _choose_split(view: View, pairs: PairSet) -> np.ndarray:
 def _choose_slice(view: View, pairs: PairSet, masks: Masks) -> np.ndarray:
     """Whether each pair is in the chosen slice."""
     options = {"all pairs": np.ones(len(pairs.pairs), dtype=bool)} | masks
-    name = view.select(st.selectbox, "Slice", "slice", options, LIST_POSITION, width=270, help=HELP["slice"])
+    name = view.select(st.selectbox, "Slice", "slice", options, LIST_POSITION, width=260, help=HELP["slice"])
     return options[name]
-
-
-def _show_comparison(view: View, sides: dict[str, LoadedSide]) -> None:
-    caption = " → ".join(for_markdown(loaded.side.title) for loaded in sides.values())
-    if thresholds.are_dragged(view):
-        caption += ". **Thresholds are not the fitted ones.**"
-    st.caption(caption)

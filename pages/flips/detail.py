@@ -10,13 +10,11 @@ from anchorlens.analysis.flips import Flips
 from anchorlens.analysis.neighbours import Neighbourhood, nearest_to_vector
 from anchorlens.analysis.wording import CUT_NOTICE, guide_title
 from anchorlens.datasets.pairs import Pair
-from anchorlens.figures.compare import guides_figure
 from anchorlens.figures.escape import for_html, for_markdown
-from pages import compare
-from pages.flips import notes
+from anchorlens.figures.gauges import margins_html
+from pages.flips import in_compare, notes
 from pages.flips.state import Workbench
-from pages.shared import charts, loaders, model, sentences, text
-from pages.shared.stepping import step_button
+from pages.shared import loaders, model, text
 from pages.shared.view import View
 
 OUTCOME_STYLES = {"fixed": "good", "gained": "good", "broken": "bad", "lost": "bad"}
@@ -24,40 +22,38 @@ OUTCOME_STYLES = {"fixed": "good", "gained": "good", "broken": "bad", "lost": "b
 
 def show(workbench: Workbench, selection: Flips, row: int) -> None:
     pair = selection.pairs.pairs[row]
-    _show_navigation(workbench.view, selection, row)
+    _show_navigation(workbench, selection, row)
     with st.container(border=True, key="open_pair"):
         show_summary(selection, row, context=text.MAX_TYPED)
         left, right = st.columns([5, 4], gap="large")
         with right:
             notes.show(workbench.notebook, pair)
-            if not selection.changes.graded:
+            if not selection.changes.graded and not workbench.predictions:
                 _show_guides(workbench, row)
         with left:
             st.markdown(why_it_changed(selection, row))
             _show_neighbours(workbench, pair)
 
 
-def show_summary(flips: Flips, row: int, tags: Sequence[str] = (), context: int = text.SHOWN_CONTEXT) -> None:
+def show_summary(
+    flips: Flips, row: int, tags: Sequence[str] = (), note_count: int = 0, context: int = text.SHOWN_CONTEXT
+) -> None:
     pair = flips.pairs.pairs[row]
     outcome = flips.outcome(row)
     html = text.usage_html(pair.first, context) + text.usage_html(pair.second, context)
     html += f'<span class="al-chip al-{OUTCOME_STYLES.get(outcome, "plain")}">{outcome}</span>'
     for tag in tags:
         html += f'<span class="al-chip al-tag">{for_html(tag)}</span>'
+    if note_count:
+        html += f'<span class="al-chip al-tag">{note_count} {"note" if note_count == 1 else "notes"}</span>'
     html += f" <small>{for_html(pair_line(flips, row))}</small>"
     if pair.doubt:
         html += f"<br><small>{for_html(pair.doubt)}</small>"
     st.html(html)
 
 
-def compare_button(flips: Flips, row: int) -> None:
-    if st.button("Open in Compare", key=f"open_{row}", icon=":material/compare_arrows:"):
-        pair = flips.pairs.pairs[row]
-        sentences.fill([pair.first.marked, pair.second.marked])
-        st.switch_page(compare.route())
-
-
-def _show_navigation(view: View, selection: Flips, row: int) -> None:
+def _show_navigation(workbench: Workbench, selection: Flips, row: int) -> None:
+    view = workbench.view
     all_keys = selection.pairs.keys
     keys = list(dict.fromkeys(all_keys[other] for other in selection.rows.tolist()))  # a repeated pair is one step
     if all_keys[row] in keys:
@@ -68,23 +64,31 @@ def _show_navigation(view: View, selection: Flips, row: int) -> None:
         position = "This pair is outside the selection."
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Back to the list", icon=":material/list:", on_click=view.set, kwargs={"pair": None})
-        step_button("Previous", ":material/arrow_back:", view, "pair", keys, index - 1)
-        step_button("Next", ":material/arrow_forward:", view, "pair", keys, index + 1)
+        st.button("Previous", icon=":material/arrow_back:", disabled=index <= 0, on_click=_step, args=(view, keys, -1))
+        is_last = index + 1 == len(keys)
+        st.button("Next", icon=":material/arrow_forward:", disabled=is_last, on_click=_step, args=(view, keys, 1))
         st.caption(position)
-        compare_button(selection, row)
+        in_compare.show_buttons(workbench, row)
+
+
+def _step(view: View, keys: list[str], steps: int) -> None:
+    """From the pair that is open now, which after a quick second click is not yet the one on the screen."""
+    index = keys.index(view.get("pair")) if view.get("pair") in keys else -1
+    view.set(pair=keys[min(max(index + steps, 0), len(keys) - 1)])
 
 
 def _show_guides(workbench: Workbench, row: int) -> None:
-    before = Verdict.from_scores("Before", "before", workbench.flips.scores["before"], row)
+    side = workbench.flips.scores["before"]
+    before = Verdict("Before", "before", float(side.cosines[row]), float(side.thresholds[row]))
     afters = []
     for guide, scores in workbench.sides["after"].scores_by_guide().items():
         afters.append(Verdict.from_scores(f"After, {guide_title(guide)}", "after", scores, row))
     st.markdown(for_markdown(guides_summary(before, afters)))
-    charts.show(guides_figure([before, *afters]), "guides", "The pair under each guide")
+    st.html(margins_html([before, *afters]))
 
 
 def _show_neighbours(workbench: Workbench, pair: Pair) -> None:
-    st.markdown("**Nearest anchors**")
+    st.markdown("**Nearest words**")
     usages = [pair.first, pair.second]
     embeddings = {}
     nearest = {}
@@ -97,5 +101,9 @@ def _show_neighbours(workbench: Workbench, pair: Pair) -> None:
         nearest[name] = [nearest_to_vector(system, embedding.vector, side.space, 5) for embedding in embeddings[name]]
     if any(embedding.truncated for embedding in embeddings["after"]):
         st.caption(CUT_NOTICE)
-    for usage, before, after in zip(usages, nearest["before"], nearest["after"], strict=True):
-        st.html(text.usage_html(usage, 40) + text.neighbourhood_html(Neighbourhood(before, after)))
+    for index, usage in enumerate(usages):
+        if "before" in nearest:
+            chips = text.neighbourhood_html(Neighbourhood(nearest["before"][index], nearest["after"][index]))
+        else:
+            chips = text.chip_row("Model", nearest["after"][index])
+        st.html(text.usage_html(usage, 40) + chips)

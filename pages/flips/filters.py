@@ -9,7 +9,9 @@ import streamlit as st
 from anchorlens.analysis.flips import Flips, FlipTableCell
 from anchorlens.analysis.outcomes import CAUSES
 from anchorlens.analysis.wording import label
+from anchorlens.workspace.notebook import Note
 from pages.flips.state import LIST_POSITION
+from pages.flips.widgets import distinct_titles
 from pages.shared.view import View
 
 MAX_SAMPLE = 10**6
@@ -31,6 +33,7 @@ CAUSE_HELP = (
 )
 
 TagsByPair = Mapping[str, list[str]]
+NotesByPair = Mapping[str, list[Note]]
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Filters:
     box: list[float] | None
     cause: str
     tag: str
+    noted: bool
     query: str
     sample_size: int
     seed: int
@@ -52,11 +56,11 @@ class Filters:
             return "Selected in the chart"
         if cell := self.cell:
             return f"Labelled {label(cell.gold)}, judged {label(cell.before)} → {label(cell.after)}"
-        if self.outcome == "all" and (self.query or self.tag or self.cause):
+        if self.outcome == "all" and (self.query or self.tag or self.noted or self.cause):
             return "Matching pairs"
         return OUTCOME_TITLES.get(self.outcome, f"{self.outcome.capitalize()} pairs")
 
-    def apply(self, flips: Flips, tags: TagsByPair) -> Flips:
+    def apply(self, flips: Flips, tags: TagsByPair, notes: NotesByPair) -> Flips:
         if self.outcome == "flipped":
             flips = flips.flipped()
         elif self.outcome != "all":
@@ -69,8 +73,11 @@ class Filters:
             flips = flips.with_cause(self.cause)
         if self.tag:
             flips = flips.with_keys(key for key in tags if self.tag in tags[key])
+        if self.noted:
+            flips = flips.with_keys(notes)
         if self.query:
-            flips = flips.matching(self.query)
+            written = {key: "\n".join(note.text for note in notes[key]) for key in notes}
+            flips = flips.matching(self.query, written)
         if self.sample_size:
             return flips.sample(self.sample_size, self.seed)
         return flips.most_moved_first()
@@ -82,17 +89,18 @@ def ask(view: View, flips: Flips, tags: TagsByPair) -> Filters:
     query = view.get("q")
     options = OUTCOME_OPTIONS[flips.pairs.kind]
     # A search, a tag or a selection is over all pairs, unless the visitor says otherwise.
-    default = "all" if cell or box or query or view.get("tag") else options[0]
+    default = "all" if cell or box or query or view.get("tag") or view.get("noted") else options[0]
     outcome = view.choice("show", options, default)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox("Show", options, width=140, **view.bound("show", outcome, f"cell {LIST_POSITION}"))
-        cause = "" if flips.changes.graded else _choose_cause(view)
+        cause = "" if flips.changes.graded or flips.changes.before_is_predicted else _choose_cause(view)
         tag = _choose_tag(view, tags)
         st.text_input(
-            "Search", type="search", placeholder="Words and sentences", **view.bound("q", query, LIST_POSITION)
+            "Search", type="search", placeholder="Words, sentences and notes", **view.bound("q", query, LIST_POSITION)
         )
+        noted = view.toggle(st.checkbox, "With a note", "noted", clears=LIST_POSITION)
         sample_size, seed = _choose_sample(view)
-    return Filters(outcome, cell, box, cause, tag, query, sample_size, seed)
+    return Filters(outcome, cell, box, cause, tag, noted, query, sample_size, seed)
 
 
 def _selected_cell(view: View) -> FlipTableCell | None:
@@ -114,6 +122,7 @@ def _choose_tag(view: View, tags: TagsByPair) -> str:
     titles = {"": "any or none"}
     for pair_tags in tags.values():
         titles |= {tag: tag for tag in pair_tags}
+    titles = distinct_titles(titles)
     return view.select(st.selectbox, "Tag", "tag", titles, LIST_POSITION, format_func=titles.get, width=140)
 
 

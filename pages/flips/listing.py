@@ -2,27 +2,28 @@
 
 import math
 
+import numpy as np
 import streamlit as st
 
 from anchorlens.analysis.flips import Flips
 from anchorlens.workspace.exports import Columns, provenance, selection_csv, selection_jsonl
-from pages.flips import detail, filters
+from pages.flips import detail, filters, in_compare
 from pages.flips.state import SELECTION, Workbench
-from pages.shared.view import View
+from pages.shared.view import View, widget_value
 
 PAGE_SIZE = 10
-EXPORTED_CHOICES = ("split", "slice", "show", "cell", "box", "why", "tag", "q", "sample", "seed")
+EXPORTED_CHOICES = ("split", "slice", "show", "cell", "box", "why", "tag", "noted", "q", "sample", "seed")
 
 
 def show(workbench: Workbench) -> None:
     view = workbench.view
     tags = workbench.notebook.tags()
+    notes = workbench.notebook.notes()
     chosen = filters.ask(view, workbench.flips, tags)
-    selection = chosen.apply(workbench.flips, tags)
+    selection = chosen.apply(workbench.flips, tags, notes)
 
-    open_pair = view.get("pair")
-    if open_pair and open_pair in selection.pairs.keys:
-        detail.show(workbench, selection, selection.pairs.keys.index(open_pair))
+    if (open_row := _open_row(view, selection)) is not None:
+        detail.show(workbench, selection, open_row)
         return
     _show_heading(workbench, selection, chosen.title)
     if not selection:
@@ -34,9 +35,17 @@ def show(workbench: Workbench) -> None:
     for row in selection.rows[start : start + PAGE_SIZE].tolist():
         key = selection.pairs.pairs[row].key
         with cards.container(border=True, horizontal=True, vertical_alignment="center"):
-            detail.show_summary(selection, row, tags.get(key, []))
+            detail.show_summary(selection, row, tags.get(key, []), len(notes.get(key, [])))
             st.button("Study", key=f"study_{row}", icon=":material/search:", on_click=view.set, kwargs={"pair": key})
-            detail.compare_button(selection, row)
+            in_compare.show_buttons(workbench, row)
+
+
+def _open_row(view: View, selection: Flips) -> int | None:
+    """A pair outside the selection opens too, if both sides have something to say of it."""
+    if not view.get("pair"):
+        return None
+    rows = Flips(selection.changes, np.flatnonzero(selection.changes.scored)).with_keys([view.get("pair")]).rows
+    return int(rows[0]) if len(rows) else None
 
 
 def _choose_page(view: View, pair_count: int) -> int:
@@ -44,7 +53,7 @@ def _choose_page(view: View, pair_count: int) -> int:
     page = int(view.number("page", 1, 1, page_count))
     if page_count > 1:
         key = f"page {page} of {page_count}"
-        st.pagination(page_count, default=page, key=key, on_change=lambda: view.set(page=st.session_state[key]))
+        st.pagination(page_count, default=page, key=key, on_change=lambda: view.set(page=widget_value(key)))
     return page
 
 
@@ -66,7 +75,7 @@ def _show_downloads(workbench: Workbench, selection: Flips, title: str) -> None:
     description = "; ".join([title, *choices])
 
     def origin() -> Columns:
-        return provenance(selection, workbench.sides, workbench.dataset_title, description)
+        return provenance(selection, workbench.sides, workbench.dataset_title, description, workbench.predictions)
 
     def make_csv() -> bytes:
         return selection_csv(selection, workbench.notebook, origin())

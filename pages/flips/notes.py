@@ -1,16 +1,25 @@
 """The tags and notes on one pair."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass, field
 from itertools import chain
 
 import streamlit as st
 
 from anchorlens.datasets.pairs import Pair
-from anchorlens.errors import AnchorlensError
 from anchorlens.figures.escape import for_html, for_markdown
-from anchorlens.workspace.notebook import MAX_NOTE, Note, Notebook
+from anchorlens.workspace.notebook import MAX_NOTE, Note, Notebook, new_note_id
+from pages.flips.widgets import failure_shown
 from pages.shared import visitor
+from pages.shared.view import widget_value
+
+NOT_SAVED = "Not saved."
+
+
+@dataclass
+class Draft:
+    """The note in the box. The browser may send its text with the next click too, which then saves the same note."""
+
+    note_id: str = field(default_factory=new_note_id)
 
 
 def show(notebook: Notebook, pair: Pair) -> None:
@@ -21,13 +30,8 @@ def show(notebook: Notebook, pair: Pair) -> None:
     st.caption(f"Kept in the notebook “{for_markdown(notebook.name)}”.")
 
 
-@contextmanager
-def _saving() -> Iterator[None]:
-    """Within it, read the session through `to_dict`: any other read can end the run, if a click has followed."""
-    try:
-        yield
-    except AnchorlensError as error:
-        st.toast(f"Not saved. {for_markdown(str(error))}", icon=":material/error:", duration="infinite")
+def note_html(note: Note) -> str:
+    return f'<p class="al-note" dir="auto">{for_html(note.text)}</p><small>{for_html(note.written[:10])}</small>'
 
 
 def _show_tags(notebook: Notebook, pair: Pair) -> None:
@@ -37,8 +41,8 @@ def _show_tags(notebook: Notebook, pair: Pair) -> None:
 
     def save() -> None:
         """Only the difference from what this tab showed is saved, so another tab's tags stay."""
-        with _saving():
-            chosen = st.session_state.to_dict()[key]
+        with failure_shown(NOT_SAVED):
+            chosen = widget_value(key)
             added = [tag for tag in chosen if tag not in shown]
             removed = [tag for tag in shown if tag not in chosen]
             if added:
@@ -60,15 +64,17 @@ def _show_tags(notebook: Notebook, pair: Pair) -> None:
 
 
 def _show_note_box(notebook: Notebook, pair: Pair) -> None:
-    key = f"note {pair.key}"
+    draft = st.session_state.setdefault(f"draft on {pair.key}", Draft())
+    note_id = draft.note_id
+    key = f"note {note_id}"
 
     def save() -> None:
-        with _saving():
-            typed = st.session_state.to_dict()[key]
+        with failure_shown(NOT_SAVED):
+            typed = widget_value(key)
             if typed.strip():
                 visitor.check_room()
-                notebook.add_note(pair, typed)
-            st.session_state[key] = ""
+                notebook.add_note(pair, typed, note_id)
+                draft.note_id = new_note_id()
 
     st.text_area(
         "Add a note",
@@ -82,12 +88,11 @@ def _show_note_box(notebook: Notebook, pair: Pair) -> None:
 
 def _show_note(notebook: Notebook, note: Note) -> None:
     def delete() -> None:
-        with _saving():
+        with failure_shown(NOT_SAVED):
             notebook.delete_note(note)
 
-    date = note.written[:10]
     with st.container(horizontal=True, wrap=False):
-        st.html(f'<p class="al-note" dir="auto">{for_html(note.text)}</p><small>{for_html(date)}</small>')
+        st.html(note_html(note))
         st.button(
             ":material/delete:", key=f"delete {note.id}", help="Delete this note", type="tertiary", on_click=delete
         )

@@ -1,35 +1,45 @@
 """The metrics, the flip table and the chart. The table and the chart each select pairs, and the later choice holds."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
-from anchorlens.analysis.flip_wording import change_summary, headline_metrics
+from anchorlens.analysis.flip_wording import change_details, change_summary, headline_metrics
 from anchorlens.analysis.flips import Flips, FlipTableCell
 from anchorlens.analysis.wording import MEANINGS, label
+from anchorlens.figures.escape import for_markdown
 from anchorlens.figures.flips import flips_figure
 from anchorlens.figures.style import selected_rows
 from pages.flips.state import LIST_POSITION, SELECTION, Workbench
 from pages.shared import charts
-from pages.shared.view import View
+from pages.shared.view import View, widget_value
 
 METRIC_HELP = {
     "binary": "The share of these pairs whose verdict matches their label.",
     "graded": "How well cosines rank these pairs as their ratings do, from −1 to 1.",
     "unlabelled": "The share of these pairs whose cosine reaches the threshold.",
 }
-TABLE_HEADINGS = ("Verdict before → after", "Labelled same", "Labelled different")
+TABLE_HEADINGS = ("Labelled same", "Labelled different")
 TABLE_ROWS = ((False, True), (True, False), (True, True), (False, False))  # judged same before, and after
 
 
-def show(workbench: Workbench) -> None:
+def show(workbench: Workbench, notes: Sequence[str], credit: str) -> None:
+    """`notes` are plain sentences about what is compared, and how."""
     flips = workbench.flips
+    with st.container(gap=None):
+        st.markdown(f"**{change_summary(flips)}**")
+        st.caption(for_markdown(" ".join(notes)))
     left, right = st.columns([4, 5], gap="large")
     with left:
         _show_metrics(flips)
         if flips.pairs.kind == "binary":
             _show_table(workbench.view, flips)
-        st.markdown(change_summary(flips))
+        if details := change_details(flips):
+            st.caption(details)
     with right:
         _show_chart(workbench.view, flips)
+        if credit:
+            st.caption(for_markdown(credit))
 
 
 def _show_metrics(flips: Flips) -> None:
@@ -43,7 +53,8 @@ def _show_metrics(flips: Flips) -> None:
 
 def _show_table(view: View, flips: Flips) -> None:
     with st.container(gap="xsmall", key="flip_table"):
-        for heading, column in zip(TABLE_HEADINGS, st.columns(3, gap="xsmall", wrap=False), strict=True):
+        first = "Predicted → model" if flips.changes.before_is_predicted else "Before → after"
+        for heading, column in zip((first, *TABLE_HEADINGS), st.columns(3, gap="xsmall", wrap=False), strict=True):
             column.caption(heading, text_alignment="center")
         for before, after in TABLE_ROWS:
             verdicts, same, different = st.columns(3, gap="xsmall", vertical_alignment="center", wrap=False)
@@ -81,7 +92,7 @@ def _show_chart(view: View, flips: Flips) -> None:
 
 def _on_select(view: View, flips: Flips, key: str) -> None:
     """A box selects the pairs in it, and a click opens one."""
-    selection = st.session_state[key].selection
+    selection = widget_value(key).selection
     if selection.box:
         box = selection.box[-1]
         edges = sorted(box["x"]) + sorted(box["y"])

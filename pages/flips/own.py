@@ -1,4 +1,6 @@
-"""A visitor's own pairs: uploading, seeing how they were read, and scoring."""
+"""A visitor's own pairs: seeing how they were read, and scoring them."""
+
+from functools import lru_cache
 
 import pandas as pd
 import streamlit as st
@@ -7,142 +9,137 @@ from anchorlens.analysis.pair_preview import PREVIEWED, how_it_was_read, pair_ca
 from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.scores import StoredScores
 from anchorlens.datasets.pairfiles.grid import Grid
-from anchorlens.datasets.pairfiles.reading import ColumnsError, Files
+from anchorlens.datasets.pairfiles.reading import ColumnsError
 from anchorlens.datasets.pairfiles.roles import Roles
-from anchorlens.datasets.pairfiles.rows import Problem
+from anchorlens.datasets.pairfiles.rows import PairFile, Problem
+from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError
 from anchorlens.figures.escape import for_html, for_markdown
 from anchorlens.workspace import scoring as jobs
-from anchorlens.workspace.uploads import Upload, keep_upload
-from pages.flips import own_columns
+from anchorlens.workspace.uploads import REMEMBERED_FILES, Upload
+from pages.flips import own_columns, uploading
 from pages.flips.state import OF_THE_PAIRS
-from pages.shared import loaders, model, text, visitor
+from pages.flips.widgets import Slot, failure_shown
+from pages.shared import model, text, visitor
 from pages.shared.view import View
 
-EXAMPLE = """sentence1,sentence2,label
-The [play] opens tonight.,What a [play] at first base!,different
-She sat on the [bank].,Reeds line both [banks].,same"""
+MAX_PLAIN_ROWS = 10  # more problems than this go in a table that scrolls
 
 
-def ask_for_file(view: View) -> None:
-    allowed = visitor.allowance()
-    left, right = st.columns(2, gap="large")
-    uploaded = left.file_uploader(
-        "A file of pairs",
-        accept_multiple_files=True,
-        max_upload_size=allowed.file.size // 10**6,
-        help="Where a dataset has two files, choose them together: a data file and its labels, "
-        "or DWUG's judgments and uses.",
-    )
-    left.caption(
-        f"CSV, TSV, xlsx, Parquet or JSON Lines, up to {allowed.file.rows:,} rows. A copy is kept until you remove it."
-    )
-    right.code(EXAMPLE, language=None, wrap_lines=True)
-    right.caption(
-        "In place of brackets, give tags such as `<b>`, a `word` column, or the offsets `start1`, `end1`, `start2` "
-        "and `end2`. A label is same or different, a rating, or left out."
-    )
-    if not uploaded:
-        return
-    files = {file.name: file.getvalue() for file in uploaded}
-    with text.problems_shown():
-        try:
-            _keep(files, {}, view)
-        except ColumnsError as error:
-            st.warning(for_markdown(str(error)), icon=":material/error:")
-            own_columns.show_first_rows(error.grid)
-            columns = own_columns.ask(error.grid, roles=None, key=uploaded[0].file_id)
-            if columns is not None:
-                _keep(files, columns, view)
-
-
-def _keep(files: Files, columns: dict[str, str], view: View) -> None:
-    with st.spinner("Reading…"):
-        visitor.check_room(sum(map(len, files.values())))
-        upload = keep_upload(visitor.workspace(), files, visitor.allowance(), columns)
-    view.set(OF_THE_PAIRS, pairs=upload.name)
-    st.rerun()
-
-
-def describe(upload: Upload, view: View, bundle: Bundle) -> None:
+def read(upload: Upload, view: View, bundle: Bundle) -> PairFile | None:
+    """The file in the bundle's language, with how it was understood. If it cannot be read, the ways to mend it."""
     try:
-        file = loaders.pair_file(upload)
+        with st.spinner("Reading the file…"):
+            file = upload.read(bundle.language, visitor.allowance().file)
     except AnchorlensError as error:
         _offer_repair(upload, error, view, bundle)
-        st.stop()
+        return None
+    _describe(upload, file, view, bundle)
+    return file
+
+
+def _describe(upload: Upload, file: PairFile, view: View, bundle: Bundle) -> None:
     icon = ":material/warning:" if file.problems or file.doubts else ":material/check:"
-    with st.expander(rows_read(file), expanded=loaders.upload_scores(upload, bundle) is None, icon=icon):
+    is_open = _stored_scores(upload, bundle, file.pairs) is None or bool(view.get("correct"))
+    with st.expander(rows_read(file), expanded=is_open, icon=icon):
         if file.warning:
             st.warning(for_markdown(file.warning), icon=":material/warning:")
         left, right = st.columns([2, 3], gap="large")
         left.html("".join(f'<p class="al-usage">{for_html(line)}</p>' for line in how_it_was_read(file)))
+        previews = []
         for pair in file.pairs.pairs[:PREVIEWED]:
-            caption = f"<small>{pair_caption(pair)}</small>"
-            right.html(caption + text.usage_html(pair.first) + text.usage_html(pair.second))
-        buttons = left.container(horizontal=True, vertical_alignment="center")
-        if buttons.toggle("Correct the columns", key=f"correct {upload.name} {upload.columns}"):
-            _correct(upload, file.grid, file.roles, view, bundle)
-        with buttons:
+            previews += [
+                f"<small>{pair_caption(pair)}</small>",
+                text.usage_html(pair.first),
+                text.usage_html(pair.second),
+            ]
+        right.html("".join(previews))
+        with left.container(horizontal=True, vertical_alignment="center"):
+            is_correcting = view.toggle(st.toggle, "Correct the columns", "correct")
             _remove_button(upload, view)
+        if is_correcting:
+            _correct(upload, file.grid, file.roles, view, bundle)
         _listed("These rows cannot be read, and are not scored", file.problems)
         _listed("These rows are scored, but look wrong", file.row_doubts)
 
 
 def _offer_repair(upload: Upload, error: AnchorlensError, view: View, bundle: Bundle) -> None:
-    """For a kept file that can no longer be read."""
     st.warning(for_markdown(str(error)), icon=":material/error:")
+    _remove_button(upload, view)
     if isinstance(error, ColumnsError):
         _correct(upload, error.grid, None, view, bundle)
-    _remove_button(upload, view)
+    else:
+        uploading.ask_for_file(view, bundle.language)
 
 
 def _remove_button(upload: Upload, view: View) -> None:
-    if st.button("Remove this file", icon=":material/delete:", help="Tags and notes on its pairs are kept."):
+    def remove() -> None:
         jobs.discard(upload)
-        view.set(OF_THE_PAIRS, pairs="upload")
-        st.rerun()
+        view.set(OF_THE_PAIRS, pairs=uploading.UPLOAD)
+
+    st.button("Remove this file", icon=":material/delete:", help="Tags and notes on its pairs stay.", on_click=remove)
 
 
 def _correct(upload: Upload, grid: Grid, roles: Roles | None, view: View, bundle: Bundle) -> None:
-    own_columns.show_first_rows(grid)
-    columns = own_columns.ask(grid, roles, key=f"{upload.name} {upload.columns}")
-    if columns is None:
-        return
-    with text.problems_shown():
-        upload.correct(dict(upload.columns) | columns)
-        if job := jobs.job_for(upload, bundle):
-            job.cancel()
-        view.set(OF_THE_PAIRS, pairs=upload.name)
-        st.rerun()
+    slot = Slot.named(f"columns of {upload.name}")
+    limits = visitor.allowance().file
+
+    def correct(columns: dict[str, str]) -> None:
+        with slot.attempt():
+            upload.correct(dict(upload.columns) | columns, bundle.language, limits)
+            if job := jobs.job_for(upload, bundle):
+                job.cancel()
+            view.set(OF_THE_PAIRS)
+
+    own_columns.ask(grid, roles, f"{upload.name} {upload.columns}", correct)
+    slot.show_refusal()
 
 
 def _listed(title: str, problems: list[Problem]) -> None:
     if problems:
         st.markdown(f"**{title}** ({len(problems):,})")
         table = pd.DataFrame(problems, columns=["Line", "Cause"])
-        if len(problems) <= 10:
+        if len(problems) <= MAX_PLAIN_ROWS:
             st.table(table.assign(Cause=table.Cause.map(for_markdown)), hide_index=True, border="horizontal")
         else:
             st.dataframe(table, hide_index=True, height=250, alt=title)
 
 
-def scores(upload: Upload, bundle: Bundle) -> StoredScores | None:
+def _stored_scores(upload: Upload, bundle: Bundle, pairs: PairSet) -> StoredScores | None:
+    """Only if they are for these very pairs, which corrected columns may have changed."""
+    path = upload.scores_path(bundle)
+    stored = _loaded_scores(upload, bundle, path.stat().st_mtime_ns) if path.exists() else None
+    return stored if stored and stored.digest == pairs.digest else None
+
+
+@lru_cache(maxsize=REMEMBERED_FILES)
+def _loaded_scores(upload: Upload, bundle: Bundle, modified_at: int) -> StoredScores | None:
+    return upload.scores(bundle)
+
+
+def scores(upload: Upload, bundle: Bundle, pairs: PairSet) -> StoredScores | None:
+    """The scores or, until there are any, the way to get them."""
     job = jobs.job_for(upload, bundle)
     if job and job.running:
         _progress(job, bundle.fingerprint)
-    elif found := loaders.upload_scores(upload, bundle):
+    elif found := _stored_scores(upload, bundle, pairs):
         return found
     elif not model.is_allowed(bundle):
         st.info(model.NOT_ALLOWED, icon=":material/lock:")
     else:
         if job and job.failure:
             st.warning(for_markdown(job.failure), icon=":material/error:")
-        pairs = loaders.pair_file(upload).pairs
-        title = f"Score {len(pairs.pairs):,} pairs with {for_markdown(bundle.name)}"
-        if st.button(title, key=f"score {bundle.fingerprint}", type="primary", icon=":material/play_arrow:"):
-            jobs.start_scoring(upload, bundle, pairs)
-            st.rerun()
+        _score_button(upload, bundle, pairs)
     return None
+
+
+def _score_button(upload: Upload, bundle: Bundle, pairs: PairSet) -> None:
+    def start() -> None:
+        with failure_shown():
+            jobs.start_scoring(upload, bundle, pairs)
+
+    title = f"Score {len(pairs.pairs):,} pairs with {for_markdown(bundle.name)}"
+    st.button(title, key=f"score {bundle.fingerprint}", type="primary", icon=":material/play_arrow:", on_click=start)
 
 
 @st.fragment(run_every=0.7)

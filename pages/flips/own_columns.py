@@ -1,5 +1,7 @@
 """The form in which a visitor says which of their file's columns holds what."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 
@@ -7,6 +9,7 @@ from anchorlens.analysis.pair_preview import PREVIEWED
 from anchorlens.datasets.pairfiles.columns import column_choices
 from anchorlens.datasets.pairfiles.grid import Grid, printable
 from anchorlens.datasets.pairfiles.roles import Roles, likely_roles
+from pages.shared.view import widget_value
 
 NO_COLUMN = ""
 SHOWN_CHARACTERS = 200
@@ -26,7 +29,7 @@ RARE_ROLES = {
 PER_LINE = 4
 
 
-def show_first_rows(grid: Grid) -> None:
+def _show_first_rows(grid: Grid) -> None:
     rows = []
     for row in grid.rows[:PREVIEWED]:
         rows.append([printable(cell[:SHOWN_CHARACTERS]) for cell in row.cells])
@@ -34,33 +37,35 @@ def show_first_rows(grid: Grid) -> None:
     st.dataframe(table, hide_index=True, alt="The file's first rows")
 
 
-def ask(grid: Grid, roles: Roles | None, key: str) -> dict[str, str] | None:
-    """The corrections, once they are sent: those that differ from `roles` or, without any, every choice."""
+def ask(grid: Grid, roles: Roles | None, key: str, use: Callable[[dict[str, str]], None]) -> None:
+    """`use` gets the corrections when they are sent: those that differ from `roles` or, without any, every choice."""
+    _show_first_rows(grid)
     choices = column_choices(grid.header)
     shown = likely_roles(grid) if roles is None else roles
     before = {role: choices[column] for role, column in shown.items()}
+
+    def send() -> None:
+        chosen = {role: widget_value(f"column {role} {key}") for role in COMMON_ROLES | OFFSET_ROLES | RARE_ROLES}
+        if roles is not None:
+            chosen = {role: name for role, name in chosen.items() if name != before.get(role, NO_COLUMN)}
+        use(chosen)
+
     with st.form(f"columns {key}", border=False):
-        chosen = _select(COMMON_ROLES | OFFSET_ROLES, choices, before, key)
+        _select(COMMON_ROLES | OFFSET_ROLES, choices, before, key)
         with st.expander("More kinds of column", expanded=any(role in before for role in RARE_ROLES)):
-            chosen |= _select(RARE_ROLES, choices, before, key)
-        if not st.form_submit_button("Use these columns"):
-            return None
-    if roles is None:
-        return chosen
-    return {role: name for role, name in chosen.items() if name != before.get(role, NO_COLUMN)}
+            _select(RARE_ROLES, choices, before, key)
+        st.form_submit_button("Use these columns", on_click=send)
 
 
-def _select(titles: dict[str, str], choices: list[str], before: dict[str, str], key: str) -> dict[str, str]:
+def _select(titles: dict[str, str], choices: list[str], before: dict[str, str], key: str) -> None:
     options = [NO_COLUMN, *choices]
-    chosen = {}
     for number, (role, title) in enumerate(titles.items()):
         if number % PER_LINE == 0:
             places = st.columns(PER_LINE)
-        chosen[role] = places[number % PER_LINE].selectbox(
+        places[number % PER_LINE].selectbox(
             title,
             options,
             index=options.index(before.get(role, NO_COLUMN)),
             format_func=lambda name: name or "No column",
             key=f"column {role} {key}",
         )
-    return chosen

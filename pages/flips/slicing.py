@@ -2,27 +2,28 @@
 
 import streamlit as st
 
-from anchorlens.analysis.facets import Masks
+from anchorlens.analysis.facets import Masks, wordnet_notice
 from anchorlens.analysis.flip_wording import gain_unit, slices_summary
 from anchorlens.analysis.flips import Flips
 from anchorlens.analysis.slices import MIN_WORDS, ranked_slices
 from anchorlens.figures.escape import for_markdown
 from anchorlens.figures.slices import slices_figure
 from anchorlens.figures.style import selected_rows
+from anchorlens.text.languages import Language
 from anchorlens.workspace.exports import slices_csv
 from pages.flips.state import SELECTION
 from pages.shared import charts
-from pages.shared.view import View
+from pages.shared.view import View, widget_value
 
 
-def show(view: View, flips: Flips, masks: Masks) -> None:
+def show(view: View, flips: Flips, masks: Masks, language: Language) -> None:
     results = ranked_slices(flips, masks)
     if not results:
         st.caption("Slices need pairs that have labels, and that differ in some way.")
         return
 
     def open_slice() -> None:
-        for index in selected_rows(st.session_state.slices.selection.points):
+        for index in selected_rows(widget_value("slices").selection.points):
             view.set(clears=f"tab {SELECTION}", slice=results[index].name)
 
     st.markdown(for_markdown(slices_summary(results)) + " Click a row for its pairs.")
@@ -34,9 +35,10 @@ def show(view: View, flips: Flips, masks: Masks) -> None:
         on_select=open_slice,
         selection_mode="points",
     )
+    senses = wordnet_notice(language) or "Sense counts are WordNet 3.0's (Princeton University)."
     st.caption(
         f"Intervals are 95%, with errors clustered by word; a slice of under {MIN_WORDS} words gets none. Slices "
         "overlap, and each is tested against no gain, not against the others. Frequency is the lemma's rank in the "
-        "bundle's corpus, and sense counts are WordNet 3.0's (Princeton University)."
+        f"bundle's corpus. {senses}"
     )
     st.download_button("CSV", slices_csv(results), "slices.csv", on_click="ignore", icon=":material/download:")

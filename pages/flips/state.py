@@ -11,16 +11,21 @@ from pages.shared.view import View
 LIST_POSITION = "pair page"
 SELECTION = f"cell box {LIST_POSITION}"
 THRESHOLDS = "t_before t_after"
-OF_THE_PAIRS = f"split slice show why fit {THRESHOLDS} {SELECTION}"
-NAMES = f"pairs before after tab q tag sample seed notebook {OF_THE_PAIRS}"
+FILTERS = "show why q tag noted sample"
+OF_THE_PAIRS = f"split slice show why fit correct {THRESHOLDS} {SELECTION}"
+NAMES = f"pairs before after tab q tag noted sample seed notebook {OF_THE_PAIRS}"
 
 
 @dataclass(frozen=True)
 class Workbench:
-    """`flips` are the pairs of the chosen split and slice."""
+    """`flips` are the pairs of the chosen split and slice.
+
+    `predictions` names another system's, where those stand in place of the side before. `sides` then lacks that one.
+    """
 
     view: View
     dataset_title: str
     sides: dict[str, LoadedSide]
+    predictions: str | None
     flips: Flips
     notebook: Notebook

@@ -1,42 +1,98 @@
-"""Choosing the two systems that are compared."""
+"""Choosing the two systems that are compared. The one before may be another system's predictions."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from anchorlens.analysis.outcomes import SIDES
 from anchorlens.analysis.sides import LoadedSide, Side, sides_of
 from anchorlens.bundle.reading import Bundle
+from anchorlens.datasets.predictions import Predictions
+from anchorlens.figures.escape import for_markdown
+from pages.flips import predictions
 from pages.flips.source import Dataset
 from pages.flips.state import SELECTION, THRESHOLDS
+from pages.flips.widgets import distinct_titles
 from pages.shared import sidebar
 from pages.shared.view import View
 
-HELP = "Any two systems can be compared: two guides, two recipes or two encoders. Type to search the list."
+AS_IN_SIDEBAR = {"": "As in the sidebar"}
+MENU_WIDTH = 420
+HELP = "Compare any two: two kinds of static vectors, two methods or two models. Type to search the list."
+OF_THE_SYSTEMS = f"{THRESHOLDS} {SELECTION}"
 
 
-def choose(view: View, bundles: Mapping[str, Bundle]) -> dict[str, Side]:
+class Menu(NamedTuple):
+    """The places in the Systems menu, which are not filled in this order."""
+
+    before: DeltaGenerator
+    after: DeltaGenerator
+    predictions: DeltaGenerator
+
+
+@dataclass(frozen=True)
+class Compared:
+    """With `predictions`, those are the side before, and `sides` has only the one after."""
+
+    sides: dict[str, LoadedSide]
+    predictions: Predictions | None
+
+    @property
+    def description(self) -> str:
+        after = self.sides["after"].side.description
+        if self.predictions:
+            return f"The predictions are “{self.predictions.name}”, and the model is {after}."
+        return f"This compares {self.sides['before'].side.description} with {after}."
+
+
+def choose_after(view: View, bundles: Mapping[str, Bundle], menu: Menu) -> Side:
+    """Its bundle decides how the pairs are read, so it is chosen before them."""
+    offered = _offered(bundles)
+    with menu.after:
+        key = _select(view, "after", {key: side.title for key, side in offered.items()})
+    return offered.get(key) or _as_in_sidebar("after")
+
+
+def choose_before(view: View, bundles: Mapping[str, Bundle], dataset: Dataset, menu: Menu) -> Side | Predictions:
+    offered = _offered(bundles)
+    with menu.before:
+        key = _select(view, "before", predictions.titles(dataset) | {key: side.title for key, side in offered.items()})
+    with menu.predictions:
+        predictions.ask_for_file(view, dataset, key)
+    if not key:
+        return _as_in_sidebar("before")
+    return offered.get(key) or predictions.read(dataset, key)
+
+
+def _offered(bundles: Mapping[str, Bundle]) -> dict[str, Side]:
     offered: dict[str, Side] = {}
     for bundle_name, bundle in bundles.items():
         offered |= {str(side): side for side in sides_of(bundle_name, bundle)}
-    titles = {"": "As in the sidebar"} | {key: side.title for key, side in offered.items()}
+    return offered
 
+
+def _select(view: View, name: str, offered: Mapping[str, str]) -> str:
+    titles = distinct_titles(AS_IN_SIDEBAR | dict(offered))
+    if view.get(name) not in titles:
+        missing = for_markdown(view.get(name)[:60])
+        view.set(name)
+        st.toast(f"“{missing}” is not here for these pairs, so {name.title()} follows the sidebar.", duration="long")
+    return view.select(st.selectbox, name.title(), name, titles, format_func=titles.get, help=HELP, width=MENU_WIDTH)
+
+
+def _as_in_sidebar(space: str) -> Side:
     system = sidebar.current_system()
-    chosen = {}
-    for name in SIDES:
-        key = view.select(st.selectbox, name.title(), name, titles, format_func=titles.get, help=HELP)
-        as_in_sidebar = Side(st.session_state.bundle, name, system.guide, system.recipe, system.alpha)
-        chosen[name] = offered.get(key, as_in_sidebar)
-
-    # Dragged thresholds and selected pairs belong to the systems that they were chosen under.
-    if st.session_state.setdefault("compared", chosen) != chosen:
-        st.session_state.compared = chosen
-        view.set(clears=f"{THRESHOLDS} {SELECTION}")
-    return chosen
+    return Side(sidebar.current_bundle_name(), space, system.guide, system.recipe, system.alpha)
 
 
-def load(sides: Mapping[str, Side], bundles: Mapping[str, Bundle], dataset: Dataset) -> dict[str, LoadedSide] | None:
+def load(
+    view: View, before: Side | Predictions, after: Side, bundles: Mapping[str, Bundle], dataset: Dataset
+) -> Compared | None:
     """Each side with its cosines for the dataset, or None while an upload has yet to be scored."""
+    _forget_stale_choices(view, (view.get("before") or str(before), str(after)))
+    sides = {"before": before, "after": after} if isinstance(before, Side) else {"after": after}
     # Asking may draw a button, so a bundle that both sides use is asked once.
     used = dict.fromkeys(bundles[side.bundle_name] for side in sides.values())
     stored_by_bundle = {bundle: dataset.scores(bundle) for bundle in used}
@@ -47,4 +103,19 @@ def load(sides: Mapping[str, Side], bundles: Mapping[str, Bundle], dataset: Data
         if stored is None:
             return None
         loaded[name] = LoadedSide(side, bundle, stored)
-    return loaded
+    return Compared(loaded, before if isinstance(before, Predictions) else None)
+
+
+def _forget_stale_choices(view: View, systems: tuple[str, str]) -> None:
+    """Dragged thresholds and selected pairs belong to the systems that they were chosen under.
+
+    Those that came along with the new systems, as after Back, belong to these.
+    """
+
+    def choices() -> list[str]:
+        return [view.get(name) for name in OF_THE_SYSTEMS.split()]
+
+    old_systems, old_choices = st.session_state.get("compared", (systems, None))
+    if systems != old_systems and choices() == old_choices:
+        view.set(OF_THE_SYSTEMS)
+    st.session_state.compared = (systems, choices())

@@ -1,76 +1,104 @@
 """Choosing each side's threshold: as stored, fitted by cross-validation, or dragged."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import lru_cache
 
 import streamlit as st
 
-from anchorlens.analysis.own_pairs import can_validate
 from anchorlens.analysis.sides import LoadedSide
-from anchorlens.analysis.wording import REFERENCES
-from anchorlens.bundle.scores import SpaceScores
+from anchorlens.analysis.study import borrowed_thresholds_notice, missing_predictions_notice
+from anchorlens.analysis.thresholds import SideScores, can_validate, fitted_the_bundle, with_held_out_thresholds
+from anchorlens.analysis.wording import threshold_source
 from anchorlens.datasets.pairs import PairSet
+from pages.flips import predictions
 from pages.flips.state import LIST_POSITION, THRESHOLDS
-from pages.shared import loaders
+from pages.flips.systems import Compared
 from pages.shared.view import View
 
+MENU_WIDTH = 380
+MEANING = "A pair is judged “same” when its cosine, which says how close its two vectors are, reaches the threshold."
+HELD_OUT = "The figures are held-out: each pair is judged at a threshold that was fitted on other pairs of the file."
+DRAGGED = "A threshold was moved by hand, so it is not the fitted one."
 
-def choose(view: View, pairs: PairSet, sides: Mapping[str, LoadedSide]) -> dict[str, SpaceScores]:
-    """Each side's cosines with the threshold that the visitor wants, and raw cosines if both share an encoder."""
-    scores = {}
-    if _has_raw_baseline(sides["before"], sides["after"]):
-        scores["raw"] = _raw_scores(view, pairs, sides["after"])
-    for name, loaded in sides.items():
-        scores[name] = loaded.scores()
+_held_out = lru_cache(maxsize=16)(with_held_out_thresholds)
+
+
+@dataclass(frozen=True)
+class Judged:
+    """Each side's scores, after the raw ones if both sides share a model. `notes` say what a reader must know."""
+
+    scores: dict[str, SideScores]
+    notes: list[str]
+
+
+def choose(view: View, pairs: PairSet, compared: Compared) -> Judged:
     if pairs.kind == "graded":
-        return scores
-
+        return Judged(_scores(pairs, compared, fit=False), _notes(view, pairs, compared, {}))
     with st.popover("Thresholds", icon=":material/tune:"):
-        fitted = {name: scores[name].threshold for name in sides}
-        if not pairs.fit_split:
-            st.caption(f"By default they come from {REFERENCES[sides['after'].bundle.reference]}.")
-            if can_validate(pairs) and _ask_to_fit(view):
-                fitted = _cross_validate(pairs, sides)
-        for name in sides:
-            scores[name] = replace(scores[name], threshold=_ask_for_threshold(view, name, fitted[name]))
+        st.caption(MEANING, width=MENU_WIDTH)
+        scores = _scores(pairs, compared, fit=_ask_to_fit(view, pairs, compared.sides["after"]))
+        for name in compared.sides:
+            scores[name] = _ask_for_threshold(view, name, scores[name])
         st.button(
-            "Reset", disabled=not are_dragged(view), on_click=view.set, args=(THRESHOLDS,), icon=":material/undo:"
+            "Reset", disabled=not _are_dragged(view), on_click=view.set, args=(THRESHOLDS,), icon=":material/undo:"
         )
+    return Judged(scores, _notes(view, pairs, compared, scores))
+
+
+def _scores(pairs: PairSet, compared: Compared, fit: bool) -> dict[str, SideScores]:
+    scores = {}
+    if compared.predictions:
+        scores["before"] = predictions.scores(pairs, compared.predictions)
+    elif _has_raw_baseline(compared.sides["before"], compared.sides["after"]):
+        scores["raw"] = _side_scores(pairs, compared.sides["after"], "raw", fit)
+    for name, loaded in compared.sides.items():
+        scores[name] = _side_scores(pairs, loaded, loaded.side.key, fit)
     return scores
 
 
-def are_dragged(view: View) -> bool:
-    return any(view.numbers(name, 1) for name in THRESHOLDS.split())
+def _side_scores(pairs: PairSet, loaded: LoadedSide, key: str, fit: bool) -> SideScores:
+    if fit or (not pairs.fit_split and fitted_the_bundle(pairs, loaded.bundle)):
+        return _held_out(pairs, loaded.stored.systems[key])
+    return SideScores.of(loaded.scores(key))
 
 
 def _has_raw_baseline(before: LoadedSide, after: LoadedSide) -> bool:
     return before.bundle is after.bundle and "raw" not in (before.side.space, after.side.space)
 
 
-def _raw_scores(view: View, pairs: PairSet, loaded: LoadedSide) -> SpaceScores:
-    scores = loaded.scores("raw")
-    if view.get("fit") and can_validate(pairs):
-        return replace(scores, threshold=loaders.validated(pairs, loaded.stored, "raw").threshold)
-    return scores
+def _ask_to_fit(view: View, pairs: PairSet, loaded: LoadedSide) -> bool:
+    if pairs.fit_split:
+        return False
+    st.caption(f"By default, thresholds are fitted on {threshold_source(loaded.bundle)}.", width=MENU_WIDTH)
+    if not can_validate(pairs):
+        return False
+    return view.toggle(st.toggle, "Fit them on these pairs, by cross-validation", "fit", clears=THRESHOLDS)
 
 
-def _ask_to_fit(view: View) -> bool:
-    fit = bool(view.get("fit"))
-    return st.toggle("Fit them on these pairs, by cross-validation", **view.bound("fit", fit, clears=THRESHOLDS))
+def _ask_for_threshold(view: View, side: str, fitted: SideScores) -> SideScores:
+    name = f"t_{side}"
+    threshold = view.number(name, fitted.threshold, -1.0, 1.0)
+    title = f"Threshold {side} (fitted: {fitted.threshold:.2f})"
+    st.slider(title, -1.0, 1.0, step=0.01, width=MENU_WIDTH, **view.bound(name, threshold, clears=LIST_POSITION))
+    return fitted.at(threshold) if view.numbers(name, 1) else fitted
 
 
-def _cross_validate(pairs: PairSet, sides: Mapping[str, LoadedSide]) -> dict[str, float]:
-    """Show the held-out accuracies, and return each side's threshold."""
-    results = {name: loaders.validated(pairs, loaded.stored, loaded.side.key) for name, loaded in sides.items()}
-    st.caption(
-        f"On held-out pairs, accuracy is {results['before'].accuracy:.1%} before and {results['after'].accuracy:.1%} "
-        "after. Report these: the page's own figures include the pairs that fitted the thresholds."
-    )
-    return {name: result.threshold for name, result in results.items()}
+def _are_dragged(view: View) -> bool:
+    return any(view.numbers(name, 1) for name in THRESHOLDS.split())
 
 
-def _ask_for_threshold(view: View, side: str, fitted: float) -> float:
-    threshold = view.number(f"t_{side}", fitted, -1.0, 1.0)
-    title = f"Threshold {side} (fitted: {fitted:.2f})"
-    st.slider(title, -1.0, 1.0, step=0.01, width=380, **view.bound(f"t_{side}", threshold, clears=LIST_POSITION))
-    return threshold
+def _notes(view: View, pairs: PairSet, compared: Compared, scores: dict[str, SideScores]) -> list[str]:
+    notes = []
+    if compared.predictions:
+        notes.append(missing_predictions_notice(pairs, compared.predictions))
+    if not scores:
+        return [note for note in notes if note]
+    if compared.predictions and not compared.predictions.are_verdicts:
+        notes.append("The predictions' threshold is fitted by cross-validation.")
+    if _are_dragged(view):
+        notes.append(DRAGGED)
+    elif all(scores[name].held_out is not None for name in compared.sides):
+        notes.append(HELD_OUT)
+    elif not pairs.fit_split:
+        notes.append(borrowed_thresholds_notice(compared.sides["after"].bundle))
+    return [note for note in notes if note]

@@ -1,5 +1,6 @@
 """Who is visiting: the machine's owner, or a guest of a shared app."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
@@ -14,6 +15,14 @@ NO_COOKIES = (
     "No cookie reached the app, so it may not know you next time. To get your notes and files back then, copy "
     "**Your key** from the Notebook tab of Flips."
 )
+
+
+@dataclass
+class Guest:
+    """It is changed in place, which a second click cannot cut short as it can a write to the session."""
+
+    key: str
+    is_leaving: bool = False
 
 
 def is_guest() -> bool:
@@ -41,12 +50,27 @@ def bundles() -> dict[str, Path]:
     return offered_bundles(built=not is_guest())
 
 
-def key() -> str:
-    if known := st.session_state.to_dict().get("guest_key"):
+def _guest() -> Guest:
+    if known := st.session_state.to_dict().get("guest"):
         return known
     cookie = st.context.cookies.get(COOKIE)
-    st.session_state.guest_key = cookie if guests.is_key(cookie) else guests.new_key()
-    return st.session_state.guest_key
+    st.session_state.guest = Guest(cookie if guests.is_key(cookie) else guests.new_key())
+    return st.session_state.guest
+
+
+def key() -> str:
+    return _guest().key
+
+
+def use_key(typed: str) -> None:
+    _guest().key = guests.known_key(typed)
+
+
+def start_afresh() -> None:
+    """The browser then opens a new visit, so nothing that was typed, chosen or uploaded stays on the screen."""
+    guest = _guest()
+    guest.key = guests.new_key()
+    guest.is_leaving = True
 
 
 def remember_key() -> None:
@@ -55,10 +79,13 @@ def remember_key() -> None:
         return
     if not st.context.headers:  # the connection has dropped, so a new key must not replace the browser's
         return
-    visitor_key = key()
-    cookie = f"{COOKIE}={visitor_key}; max-age={COOKIE_SECONDS}; path=/; samesite=strict"
-    st.sidebar.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
-    if not st.context.cookies and guests.guest_folder(visitor_key).exists():
+    guest = _guest()
+    script = f'document.cookie = "{COOKIE}={guest.key}; max-age={COOKIE_SECONDS}; path=/; samesite=strict";'
+    if guest.is_leaving:
+        st.html(f"<script>{script} location.replace(location.pathname);</script>", unsafe_allow_javascript=True)
+        st.stop()
+    st.sidebar.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    if not st.context.cookies and guests.guest_folder(guest.key).exists():
         st.sidebar.warning(NO_COOKIES, icon=":material/key:")
 
 

@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import binomtest
 
-from anchorlens.analysis.flip_wording import change_summary
+from anchorlens.analysis.flip_wording import change_details, change_summary
 from anchorlens.utils.statistics import mcnemar
 from support.planted import planted_flips
 
@@ -13,6 +13,7 @@ def test_mcnemar_matches_scipy(fixed, broken):
 
 def test_the_summary_counts_the_flips_and_quotes_mcnemars_test():
     flips = planted_flips([True] * 12, [0.4] * 9 + [0.6] * 3, [0.6] * 9 + [0.4, 0.6, 0.6])
-    summary = change_summary(flips)
-    assert summary.startswith("10 of 12 verdicts flip: 9 fixed and 1 broken. Chance alone seldom gives that")
-    assert f"p = {binomtest(9, 10).pvalue:.2g}" in summary
+    assert change_summary(flips).startswith("10 of 12 verdicts flip: 9 from wrong to right (fixed), and 1 from right")
+    assert f"Chance alone seldom gives that (McNemar's test, p = {binomtest(9, 10).pvalue:.2g})" in change_details(
+        flips
+    )

@@ -82,7 +82,7 @@ def test_a_preview_shows_how_the_file_is_read_and_needs_no_bundle(tmp_path, caps
         "1 of 1 rows were read as pairs.",
         "Format: UTF-8, separated by commas.",
         "Columns: “old” as sentence1, “new” as sentence2.",
-        "Not used: “score”, “year”.",
+        "Other columns, kept for slices: “score”, “year”.",
         "Targets: tags, which are removed.",
         "Labels: none.",
         "Line 2, no label:",

@@ -40,7 +40,7 @@ def test_an_upload_is_sliced_and_tagged_and_the_tag_outlives_the_server(page, ti
         expect(page).to_have_url(re.compile("slice=Word"))
         settle(page)
         choose(page, "Show", "all")
-        page.get_by_placeholder("Words and sentences").fill("markup")
+        page.get_by_placeholder("Words, sentences and notes").fill("markup")
         page.keyboard.press("Enter")
         expect(page.get_by_role("heading", name="Matching pairs (1)")).to_be_visible()
         settle(page)

@@ -4,12 +4,16 @@ import pytest
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
+from anchorlens.analysis.study_tables import evaluate_pairs
+from anchorlens.analysis.system import System
+from anchorlens.benchmarks.table import PAIR_DATASETS
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.encoders.service import ModelService
 from anchorlens.utils.paths import workspace_folder
 from anchorlens.workspace import guests, hosting
 from anchorlens.workspace.notebook import Notebook
+from anchorlens.workspace.predictions import keep_predictions
 from pages.flips.state import NAMES
 
 
@@ -67,7 +71,7 @@ def test_a_tag_and_a_note_are_saved_though_the_next_click_stops_their_run(visite
         monkeypatch.setenv(hosting.SHARED_VARIABLE, "1")
     tagging, writing = (visited("flips", pairs="starter", pair=pair.key) for _ in "ab")
     workspaces = [
-        guests.guest_folder(app.session_state.guest_key) if guest else workspace_folder() for app in (tagging, writing)
+        guests.guest_folder(app.session_state.guest.key) if guest else workspace_folder() for app in (tagging, writing)
     ]
 
     def stopped_first(state, **given):
@@ -92,3 +96,21 @@ def test_rated_pairs_get_the_same_view(visited, public_data, tab):
     assert float(figures(app)["Spearman after"]) == pytest.approx(0.731, abs=0.01)
     assert ("Largest gains" in " ".join(h.value for h in app.subheader)) == (tab == "Pairs")
     assert len(app.get("plotly_chart")) == 1 + (tab == "Slices")
+
+
+@pytest.mark.parametrize(("pairs", "tab"), [("wic", "Pairs"), ("usim", "Pairs"), ("usim", "Slices")])
+def test_scores_for_part_of_a_benchmark_are_set_against_the_model(visited, public_data, pairs, tab):
+    loaded = PAIR_DATASETS[pairs].load()
+    rows = loaded.rows_in("test" if pairs == "wic" else None)
+    data = "\n".join(f"{50 * label + 7}" for label in loaded.labels[rows]).encode()
+    kept = keep_predictions(workspace_folder(), "llm.txt", data, loaded, None, hosting.OWNER)
+    app = visited("flips", pairs=pairs, before=f"file:{kept.name}", tab=tab, pair=loaded.keys[rows[0]])
+    expected = evaluate_pairs(System(open_bundle("roberta-base")), pairs).score["after"]
+    shown = ["100.0%", f"{expected:.1%}"] if pairs == "wic" else ["1.000", f"{expected:.3f}"]
+    assert list(figures(app).values()) == shown
+
+
+def test_a_change_of_system_drops_the_dragged_threshold(visited):
+    app = visited("flips", pairs="starter", t_after="0.8")
+    app.selectbox("flips_after").set_value("roberta-large/raw").run()
+    assert figures(app)["Accuracy after"] == accuracy("roberta-large", "raw")

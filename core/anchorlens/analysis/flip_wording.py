@@ -8,7 +8,7 @@ from anchorlens.analysis.comparison import Verdict
 from anchorlens.analysis.flips import Flips
 from anchorlens.analysis.outcomes import BOTH_MOVED, PAIR_MOVED, SIDES, THRESHOLD_MOVED
 from anchorlens.analysis.slices import SIGNIFICANCE_LEVEL, SliceGain, mean_gain
-from anchorlens.analysis.wording import label, moves, verdict
+from anchorlens.analysis.wording import label, margin_text, moves, verdict
 from anchorlens.utils.statistics import mcnemar, spearman
 
 _CAUSE_EXPLANATIONS = {
@@ -31,56 +31,83 @@ def gain_unit(flips: Flips) -> str:
     return "Fall in rank error, percentile points" if flips.changes.graded else "Gain in accuracy, points"
 
 
+def side_name(flips: Flips, side: str) -> str:
+    """To follow a noun, as in "Accuracy before"."""
+    if not flips.changes.before_is_predicted:
+        return side
+    return "of the predictions" if side == "before" else "of the model"
+
+
 def headline_metrics(flips: Flips) -> dict[str, str]:
     """Each metric's title and its value as shown."""
     labelled = flips.labelled()
     kind = flips.pairs.kind
-    if kind == "graded" and len(labelled) > 2:
-        ratings = flips.pairs.labels[labelled.rows]
-        return {f"Spearman {space}": f"{spearman(labelled.cosines(space), ratings):.3f}" for space in flips.scores}
-    if kind == "binary" and labelled:
-        return {f"Accuracy {space}": f"{flips.accuracy(space):.1%}" for space in flips.scores}
-    if kind == "unlabelled" and flips:
-        return {f"Judged same, {side}": f"{np.mean(flips.verdicts(side)):.1%}" for side in SIDES}
-    return {}
+    metrics = {}
+    for space in flips.scores:
+        name = side_name(flips, space)
+        if kind == "graded" and len(labelled) > 2:
+            ratings = flips.pairs.labels[labelled.rows]
+            metrics[f"Spearman {name}"] = f"{spearman(labelled.cosines(space), ratings):.3f}"
+        elif kind == "binary" and labelled:
+            metrics[f"Accuracy {name}"] = f"{flips.accuracy(space):.1%}"
+        elif kind == "unlabelled" and flips and space in SIDES:
+            metrics[f"“Same” verdicts {name}"] = f"{np.mean(flips.verdicts(space)):.1%}"
+    return metrics
 
 
 def change_summary(flips: Flips) -> str:
+    """The result, in a sentence that can be repeated."""
     if flips.changes.graded:
-        return _rank_summary(flips.labelled())
+        gained = len(flips.with_outcome("gained"))
+        lost = len(flips.with_outcome("lost"))
+        if flips.changes.before_is_predicted:
+            return f"The model ranks {gained:,} pairs closer to people's ratings, and the predictions {lost:,}."
+        return f"{gained:,} pairs move closer to people's ratings, and {lost:,} move away."
     flipped = len(flips.flipped())
-    if not flipped:
-        return f"None of the {len(flips):,} verdicts flips."
-    counts = f"{flipped:,} of {len(flips):,} verdicts flip"
-    by_threshold = f"The threshold's move alone accounts for {len(flips.with_cause(THRESHOLD_MOVED)):,} of the flips."
     fixed = len(flips.with_outcome("fixed"))
     broken = len(flips.with_outcome("broken"))
-    if not fixed and not broken:
-        return f"{counts}. Without labels, nothing says which are right. {by_threshold}"
-    return f"{counts}: {fixed:,} fixed and {broken:,} broken. {_mcnemar_sentence(fixed, broken)} {by_threshold}"
+    if flips.changes.before_is_predicted:
+        counts = f"The model and the predictions disagree on {flipped:,} of {len(flips):,} pairs"
+        who_is_right = f"the model is right on {fixed:,}, and the predictions on {broken:,}"
+    else:
+        counts = f"{flipped:,} of {len(flips):,} verdicts flip"
+        who_is_right = f"{fixed:,} from wrong to right (fixed), and {broken:,} from right to wrong (broken)"
+    return f"{counts}: {who_is_right}." if fixed or broken else f"{counts}."
+
+
+def change_details(flips: Flips) -> str:
+    """How far to trust the summary."""
+    if flips.changes.graded:
+        return _rank_details(flips.labelled())
+    if not flips.flipped():
+        return ""
+    fixed = len(flips.with_outcome("fixed"))
+    broken = len(flips.with_outcome("broken"))
+    trust = _mcnemar_sentence(fixed, broken) if fixed or broken else "Without labels, nothing says which are right."
+    if flips.changes.before_is_predicted:
+        return f"{trust} “Fixed” means that only the model is right, and “broken” that only the predictions are."
+    return f"{trust} The threshold's move alone accounts for {len(flips.with_cause(THRESHOLD_MOVED)):,} of the flips."
 
 
 def _mcnemar_sentence(fixed: int, broken: int) -> str:
     p_value = mcnemar(fixed, broken)
     shown = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
     if p_value >= SIGNIFICANCE_LEVEL:
-        return f"The difference is within noise (McNemar's test, {shown})."
+        return f"A difference like that could be chance (McNemar's test, {shown})."
     return (
         f"Chance alone seldom gives that (McNemar's test, {shown}), but one split under one setting is not a finding."
     )
 
 
-def _rank_summary(rated: Flips) -> str:
+def _rank_details(rated: Flips) -> str:
     if not rated:
         return "No rated pair is chosen."
-    gained = len(rated.with_outcome("gained"))
-    lost = len(rated.with_outcome("lost"))
     error_before = float(rated.changes.errors["before"][rated.rows].mean())
     error_after = float(rated.changes.errors["after"][rated.rows].mean())
     return (
-        "Rated pairs have no verdict. A pair's **rank error** is how far its cosine's percentile lies from its "
-        f"rating's.\n\n{gained:,} pairs come closer and {lost:,} move away. "
-        f"The mean error {moves(error_before, error_after, digits=1)} points. {_gain_sentence(mean_gain(rated))}"
+        "Rated pairs have no verdict. A pair's **rank error** is how far its place among all the pairs, from 0 to 100, "
+        f"lies from its place by people's ratings. The mean error {moves(error_before, error_after, digits=1)} points. "
+        f"{_gain_sentence(mean_gain(rated))}"
     )
 
 
@@ -110,11 +137,20 @@ def pair_line(flips: Flips, row: int) -> str:
 
 
 def _cosine_text(flips: Flips, side: str, row: int) -> str:
-    cosine = flips.scores[side].cosines[row]
+    scores = flips.scores[side]
+    value = scores.cosines[row]
+    threshold = scores.thresholds[row]
+    name = side
+    if flips.changes.before_is_predicted:
+        name = "predicted" if side == "before" else "model"
+    if scores.measure == "verdict":
+        return f"{name} {verdict(value, threshold)}"
+    shown = f"{name} {value:.3f}" if scores.measure == "cosine" else f"{name} {value:.4g}"
     if flips.changes.graded:
-        return f"{side} {cosine:.3f}{_percentile_note(flips, side, row)}"
-    threshold = flips.scores[side].threshold
-    return f"{side} {cosine:.3f} ({verdict(cosine, threshold)} by {abs(cosine - threshold):.3f})"
+        return shown + _percentile_note(flips, side, row)
+    if scores.measure == "score":
+        return f"{shown} ({verdict(value, threshold)})"
+    return f"{shown} ({verdict(value, threshold)} by {abs(value - threshold):.3f})"
 
 
 def _percentile_note(flips: Flips, ranked_by: str, row: int) -> str:
@@ -128,11 +164,13 @@ def why_it_changed(flips: Flips, row: int) -> str:
     changes = flips.changes
     before = flips.scores["before"]
     after = flips.scores["after"]
+    if changes.before_is_predicted:
+        return _against_the_prediction(flips, row)
     cosine = f"The cosine {moves(before.cosines[row], after.cosines[row], digits=3)}"
     if not changes.graded:
         return (
-            f"{cosine} and the threshold {moves(before.threshold, after.threshold)}, so the margin goes from "
-            f"{changes.margins['before'][row]:+.3f} to {changes.margins['after'][row]:+.3f}. "
+            f"{cosine} and the threshold {moves(before.thresholds[row], after.thresholds[row])}, so the margin goes "
+            f"from {changes.margins['before'][row]:+.3f} to {changes.margins['after'][row]:+.3f}. "
             f"{_CAUSE_EXPLANATIONS[flips.cause(row)]}"
         )
     if not changes.has_label[row]:
@@ -141,9 +179,26 @@ def why_it_changed(flips: Flips, row: int) -> str:
     return f"{cosine}, and its rank error {error} points."
 
 
+def _against_the_prediction(flips: Flips, row: int) -> str:
+    changes = flips.changes
+    after = flips.scores["after"]
+    cosine = f"The model's cosine is {after.cosines[row]:.3f}"
+    if not changes.graded:
+        return (
+            f"{cosine}, which is {margin_text(after.cosines[row], after.thresholds[row])}, so it says "
+            f"**{label(changes.verdicts['after'][row])}**. "
+            f"The prediction is **{label(changes.verdicts['before'][row])}**."
+        )
+    if not changes.has_label[row]:
+        return f"{cosine}. The pair has no rating."
+    own_error = changes.errors["after"][row]
+    predicted_error = changes.errors["before"][row]
+    return f"{cosine}. Its rank error is {own_error:.1f} points, and the prediction's is {predicted_error:.1f}."
+
+
 def guides_summary(before: Verdict, afters: Sequence[Verdict]) -> str:
     count = sum(after.same != before.same for after in afters)
-    return f"It flips under {count or 'none'} of the bundle's {len(afters)} guides, at their stored thresholds."
+    return f"It flips with {count or 'none'} of the {len(afters)} kinds of static vectors, at their stored thresholds."
 
 
 def slices_summary(slices: Sequence[SliceGain]) -> str:

@@ -126,10 +126,13 @@ class Flips:
         wanted = set(keys)
         return self.where(np.array([key in wanted for key in self.pairs.keys], dtype=bool))
 
-    def matching(self, query: str) -> "Flips":
-        """Pairs whose word or sentences hold the text, in any case."""
+    def matching(self, query: str, notes: Mapping[str, str] | None = None) -> "Flips":
+        """Pairs whose word, sentences or notes hold the text, in any case. `notes` are by the pair's key."""
         wanted = query.strip().casefold()
-        return self.where(np.array([wanted in text for text in self.pairs.searchable], dtype=bool))
+        keep = np.array([wanted in text for text in self.pairs.searchable], dtype=bool)
+        if noted := [key for key, text in (notes or {}).items() if wanted in text.casefold()]:
+            keep[self.with_keys(noted).rows] = True
+        return self.where(keep)
 
     def most_moved_first(self) -> "Flips":
         """Ordered by how far a pair moved against its threshold, or in rank."""

@@ -17,7 +17,7 @@ SHOWN_CONTEXT = 60  # characters on each side of a target
 def how_it_was_read(file: PairFile) -> list[str]:
     lines = [f"Format: {', '.join(file.grid.how)}.", f"Columns: {_used_columns(file)}."]
     if unused := unused_names(file):
-        lines.append(f"Not used: {quoted_names(unused)}.")
+        lines.append(f"Other columns, kept for slices: {quoted_names(unused)}.")
     lines.append(f"Targets: {'; '.join(file.found_by)}.")
     lines.append(f"Labels: {_labels(file.pairs)}.")
     return [printable(line) for line in lines + file.notes]

@@ -35,6 +35,23 @@ class Side:
             return f"{self.bundle_name}: {self.recipe}, before"
         return f"{self.bundle_name}: {self.recipe}, {guide_title(self.guide)}, alpha {self.alpha:g}"
 
+    @property
+    def description(self) -> str:
+        """In everyday words, to stand in a sentence."""
+        if self.space == "raw":
+            return f"{self.bundle_name}'s raw vectors"
+        method = "" if self.recipe == "paper" else f" ({self.recipe})"
+        if self.space == "before":
+            return f"{self.bundle_name} before the transform{method}"
+        return f"{self.bundle_name} pulled towards {guide_title(self.guide)} at strength {self.alpha:g}{method}"
+
+    def system_with(self, other: "Side") -> "Side | None":
+        """The side whose settings give both spaces, if one system has them both."""
+        for first, second in ((self, other), (other, self)):
+            if replace(first, space=second.space).key == second.key and first.bundle_name == second.bundle_name:
+                return first
+        return None
+
 
 def sides_of(bundle_name: str, bundle: Bundle) -> list[Side]:
     """Every space that the bundle stores cosines for, once."""

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from anchorlens.analysis.flip_wording import side_name
 from anchorlens.analysis.flips import Flips
 from anchorlens.analysis.outcomes import OUTCOMES
+from anchorlens.analysis.thresholds import SideScores
 from anchorlens.figures.escape import for_plotly
 from anchorlens.figures.style import BROKEN, FIXED, NEUTRAL, SPACE_COLOURS, FigureDict, badge, faded, finish
 
 MAX_UNTHINNED_POINTS = 1500
 GRID_SIZE = 70
+HEIGHT = 330
 _GREY = faded(NEUTRAL, 0.3)
 _HIGHLIGHTS = {"fixed": FIXED, "broken": BROKEN, "gained": FIXED, "lost": BROKEN, "flipped": SPACE_COLOURS["after"]}
 _COLOUR_SCALE = [_HIGHLIGHTS.get(outcome, _GREY) for outcome in OUTCOMES]
@@ -44,17 +47,27 @@ def flips_figure(flips: Flips, box: Sequence[float] | None = None) -> go.Figure:
         outline = {"color": NEUTRAL, "dash": "dot"}
         shapes.append({"type": "rect", "x0": left, "x1": right, "y0": low, "y1": high, "line": outline})
 
-    measure = "Rank error, percentile points," if graded else "Cosine"
     return finish(
         figure,
-        380,
+        HEIGHT,
         shapes=shapes,
         annotations=annotations,
-        xaxis_title=f"{measure} before",
-        yaxis_title=f"{measure} after",
+        xaxis=_axis(flips, "before"),
+        yaxis=_axis(flips, "after"),
         dragmode="select",
         legend={"itemsizing": "constant", "itemclick": False, "itemdoubleclick": False},
     )
+
+
+def _axis(flips: Flips, side: str) -> FigureDict:
+    measure = flips.scores[side].measure
+    if flips.changes.graded:
+        return {"title": f"Rank error {side_name(flips, side)}, points"}
+    if measure == "verdict":
+        return {"title": "Predicted verdict", "tickvals": [0, 1], "ticktext": ["different", "same"], "zeroline": False}
+    if measure == "score":
+        return {"title": "Predicted score"}
+    return {"title": f"Cosine {side_name(flips, side)}"}
 
 
 def _thinned(flips: Flips, rows: np.ndarray, grid_size: int) -> np.ndarray:
@@ -77,7 +90,6 @@ def _grid_positions(values: np.ndarray, grid_size: int) -> np.ndarray:
 def _add_points(figure: go.Figure, flips: Flips, rows: np.ndarray, size: int) -> None:
     coordinates = flips.coordinates()
     titles = [for_plotly(flips.pairs.pairs[row].title[:40]) for row in rows.tolist()]
-    digits = 1 if flips.changes.graded else 3
     figure.add_scatter(
         x=coordinates["before"][rows].astype(np.float32),
         y=coordinates["after"][rows].astype(np.float32),
@@ -92,8 +104,17 @@ def _add_points(figure: go.Figure, flips: Flips, rows: np.ndarray, size: int) ->
             "size": size,
         },
         showlegend=False,
-        hovertemplate=f"<b>%{{text}}</b><br>%{{x:.{digits}f}} before, %{{y:.{digits}f}} after<extra></extra>",
+        hovertemplate=f"<b>%{{text}}</b><br>{_hover_values(flips)}<extra></extra>",
     )
+
+
+def _hover_values(flips: Flips) -> str:
+    digits = 1 if flips.changes.graded else 3
+    if not flips.changes.before_is_predicted:
+        return f"%{{x:.{digits}f}} before, %{{y:.{digits}f}} after"
+    if flips.scores["before"].measure == "verdict" and not flips.changes.graded:
+        return "cosine %{y:.3f}"
+    return f"predictions %{{x:.{digits}f}}, model %{{y:.{digits}f}}"
 
 
 def _add_legend_entry(figure: go.Figure, name: str, colour: str) -> None:
@@ -114,9 +135,14 @@ def _dashed_line(colour: str, **position: float | str) -> FigureDict:
 
 
 def _threshold_badges(flips: Flips) -> list[FigureDict]:
-    x = flips.scores["before"].threshold
-    y = flips.scores["after"].threshold
-    return [
-        badge(f"threshold {x:.2f}", SPACE_COLOURS["before"], x=x, y=0, yref="paper"),
-        badge(f"threshold {y:.2f}", SPACE_COLOURS["after"], y=y, x=0, xref="paper"),
-    ]
+    before = flips.scores["before"]
+    after = flips.scores["after"]
+    badges = [badge(_threshold_text(after), SPACE_COLOURS["after"], y=after.threshold, x=0, xref="paper")]
+    if before.measure != "verdict":
+        badges.append(badge(_threshold_text(before), SPACE_COLOURS["before"], x=before.threshold, y=0, yref="paper"))
+    return badges
+
+
+def _threshold_text(scores: SideScores) -> str:
+    name = "threshold" if scores.held_out is None else "median threshold"
+    return f"{name} {scores.threshold:.2f}"

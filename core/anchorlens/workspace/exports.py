@@ -22,15 +22,21 @@ CSV_ENCODING = "utf-8-sig"  # without the byte-order mark, Excel misreads UTF-8
 Columns = dict[str, object]  # some or all of one exported row, by column name
 
 
-def provenance(flips: Flips, sides: Mapping[str, LoadedSide], dataset: str, selection: str) -> Columns:
+def provenance(
+    flips: Flips, sides: Mapping[str, LoadedSide], dataset: str, selection: str, predictions: str | None = None
+) -> Columns:
+    """`predictions` names another system's, where those stand in place of the side before."""
     columns: Columns = {"dataset": dataset, "dataset_digest": flips.pairs.digest[:16], "selection": selection}
+    if predictions:
+        columns["before_system"] = f"predictions: {predictions}"
     for name, loaded in sides.items():
         encoder = loaded.bundle.encoder
         columns[f"{name}_system"] = loaded.side.title
         columns[f"{name}_model"] = f"{encoder.model}@{encoder.revision}, {encoder.layer_names}"
         columns[f"{name}_bundle_digest"] = loaded.bundle.fingerprint
-        if not flips.changes.graded:
-            columns[f"{name}_threshold"] = flips.scores[name].threshold
+    if not flips.changes.graded:
+        for name in SIDES:
+            columns[f"{name}_held_out"] = flips.scores[name].held_out is not None
     columns["anchorlens"] = version("anchorlens")
     return columns
 
@@ -103,6 +109,7 @@ def _number_columns(flips: Flips) -> dict[str, np.ndarray]:
     else:
         for side in SIDES:
             columns[f"margin_{side}"] = changes.margins[side]
+            columns[f"{side}_threshold"] = flips.scores[side].thresholds
     return columns
 
 

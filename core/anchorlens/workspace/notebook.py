@@ -93,6 +93,10 @@ def _check_whole(database: sqlite3.Connection) -> None:
         raise sqlite3.DatabaseError("the file is damaged. Restore a copy, or move it away to start afresh")
 
 
+def new_note_id() -> str:
+    return uuid.uuid4().hex
+
+
 def notebook_names(folder: Path) -> list[str]:
     with _transaction(folder, writes=False) as database:
         return [name for (name,) in database.execute("SELECT notebook FROM tags UNION SELECT notebook FROM notes")]
@@ -135,22 +139,29 @@ class Notebook:
             database.executemany("DELETE FROM tags WHERE notebook = ? AND pair = ? AND tag = ?", removed)
             self._add(database, MarkedPair(pair.key, pair.first.marked, pair.second.marked, list(add), []))
 
-    def add_note(self, pair: Pair, text: str) -> None:
-        note = Note(uuid.uuid4().hex, datetime.now(UTC).isoformat(timespec="seconds"), text)
+    def add_note(self, pair: Pair, text: str, note_id: str | None = None) -> None:
+        """Saving again under one `note_id` replaces that note, so a request that arrives twice does no harm."""
+        note = Note(note_id or new_note_id(), datetime.now(UTC).isoformat(timespec="seconds"), text)
         with _transaction(self._folder) as database:
+            database.execute("DELETE FROM notes WHERE notebook = ? AND id = ?", (self.name, note.id))
             self._add(database, MarkedPair(pair.key, pair.first.marked, pair.second.marked, [], [note]))
 
     def delete_note(self, note: Note) -> None:
         with _transaction(self._folder) as database:
             database.execute("DELETE FROM notes WHERE notebook = ? AND id = ?", (self.name, note.id))
 
-    def export(self) -> str:
+    def marked_pairs(self) -> list[MarkedPair]:
+        """Every pair that has a tag or a note, whichever set it came from."""
         tags = self.tags()
         notes = self.notes()
         marked = "SELECT pair FROM tags WHERE notebook = ?1 UNION SELECT pair FROM notes WHERE notebook = ?1"
         pairs = []
         for key, first, second in self._select(f"SELECT * FROM pairs WHERE pair IN ({marked}) ORDER BY rowid"):
-            pairs.append(asdict(MarkedPair(key, first, second, tags.get(key, []), notes.get(key, []))))
+            pairs.append(MarkedPair(key, first, second, tags.get(key, []), notes.get(key, [])))
+        return pairs
+
+    def export(self) -> str:
+        pairs = [asdict(pair) for pair in self.marked_pairs()]
         content = {"format": FORMAT, "version": VERSION, "name": self.name, "pairs": pairs}
         return json.dumps(content, indent=1, ensure_ascii=False)
 

@@ -2,22 +2,30 @@
 
 import hashlib
 import shutil
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from cachetools import LRUCache, cached
+
 from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.scores import StoredScores
 from anchorlens.datasets.pairfiles.companions import main_file
-from anchorlens.datasets.pairfiles.reading import Files, read_files
+from anchorlens.datasets.pairfiles.grid import FileLimits
+from anchorlens.datasets.pairfiles.reading import WIDEST, Files, read_files
 from anchorlens.datasets.pairfiles.rows import PairFile
 from anchorlens.errors import AnchorlensError
-from anchorlens.utils.files import atomic_folder
+from anchorlens.text.languages import ENGLISH, Language
+from anchorlens.utils.files import atomic_file
 from anchorlens.utils.manifests import ManifestFormat
-from anchorlens.workspace.hosting import OWNER, VisitorLimits
+from anchorlens.workspace.hosting import OWNER, VisitorLimits, asked_to_share
+from anchorlens.workspace.predictions import remove_predictions
 
 MANIFEST = "upload.json"
+NAME_PREFIX = "own-"
+REMEMBERED_FILES = 16 if asked_to_share() else 4  # guests' files are many, and small
 
 
 @dataclass(frozen=True)
@@ -47,17 +55,23 @@ class Upload:
     def title(self) -> str:
         return main_file(self.names)
 
-    def read(self) -> PairFile:
-        try:
-            files = {name: (self.folder / str(n)).read_bytes() for n, name in enumerate(self.names)}
-        except OSError as error:
-            raise AnchorlensError(f"The kept copy of {self.title} is gone. Upload it again.") from error
-        return read_files(files, self.name, columns=dict(self.columns))
+    def files(self) -> Files:
+        """The kept copies, if they are still what was uploaded."""
+        with suppress(OSError):
+            files = {name: (self.folder / str(number)).read_bytes() for number, name in enumerate(self.names)}
+            if _name_for(files) == self.name:
+                return files
+        raise AnchorlensError(f"The kept copy of {self.title} is gone or damaged. Upload it again.")
 
-    def correct(self, columns: Mapping[str, str]) -> "Upload":
+    def read(self, language: Language = ENGLISH, limits: FileLimits = WIDEST) -> PairFile:
+        return _read_once(self, language, limits, self.files)
+
+    def correct(
+        self, columns: Mapping[str, str], language: Language = ENGLISH, limits: FileLimits = WIDEST
+    ) -> "Upload":
         """Keep these corrections in place of any earlier ones, if the file can be read with them."""
         corrected = replace(self, columns=tuple(columns.items()))
-        corrected.read()
+        corrected.read(language, limits)
         UPLOAD_FORMAT.write(self.folder / MANIFEST, UploadManifest(self.names, dict(columns)))
         return corrected
 
@@ -72,40 +86,67 @@ class Upload:
 
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
+        remove_predictions(self.folder.parents[1], self.name)
+
+
+@cached(LRUCache(REMEMBERED_FILES), key=lambda *given: given[:3], condition=threading.Condition())
+def _read_once(upload: Upload, language: Language, limits: FileLimits, files: Callable[[], Files]) -> PairFile:
+    """Checking a file and then showing it is one reading, even if a second thread asks meanwhile."""
+    return read_files(files(), upload.name, limits, dict(upload.columns), language)
 
 
 def kept_uploads(workspace: Path) -> dict[str, Upload]:
     """By name, oldest first."""
     found = {}
-    for path in sorted(workspace.glob(f"uploads/own-*/{MANIFEST}"), key=lambda path: path.stat().st_mtime):
+    for folder in sorted(workspace.glob(f"uploads/{NAME_PREFIX}*"), key=_uploaded_at):
         with suppress(AnchorlensError):
-            manifest = UPLOAD_FORMAT.read(path)
+            manifest = UPLOAD_FORMAT.read(folder / MANIFEST)
             main_file(manifest.files)  # a damaged manifest may list no files
-            found[path.parent.name] = Upload(path.parent, manifest.files, tuple(manifest.columns.items()))
+            found[folder.name] = Upload(folder, manifest.files, tuple(manifest.columns.items()))
     return found
 
 
+def _uploaded_at(folder: Path) -> int:
+    """Its first file's time, which no correction or scoring changes."""
+    with suppress(OSError):
+        return (folder / "0").stat().st_mtime_ns
+    return 0
+
+
 def keep_upload(
-    workspace: Path, files: Files, allowed: VisitorLimits = OWNER, columns: Mapping[str, str] | None = None
+    workspace: Path,
+    files: Files,
+    allowed: VisitorLimits = OWNER,
+    columns: Mapping[str, str] | None = None,
+    language: Language = ENGLISH,
 ) -> Upload:
-    """Keep files that can be read. The same content is kept once."""
+    """Keep files that can be read. The same content is kept once, and mends its kept copy if that is damaged."""
     name = _name_for(files)
     kept = kept_uploads(workspace)
-    if name in kept:
-        return kept[name].correct(columns) if columns else kept[name]
-    if len(kept) >= allowed.uploads:
+    earlier = kept.get(name)
+    if earlier and _is_whole(earlier):
+        return earlier.correct(columns, language, allowed.file) if columns else earlier
+    if not earlier and len(kept) >= allowed.uploads:
         raise AnchorlensError(f"{allowed.uploads} files are kept already, which is the limit. Remove one first.")
-    manifest = UploadManifest(tuple(files), dict(columns or {}))
-    read_files(files, limits=allowed.file, columns=manifest.columns)
-    folder = workspace / "uploads" / name
-    with atomic_folder(folder) as scratch:
-        for number, data in enumerate(files.values()):
-            (scratch / str(number)).write_bytes(data)
-        UPLOAD_FORMAT.write(scratch / MANIFEST, manifest)
-    return Upload(folder, manifest.files, tuple(manifest.columns.items()))
+    corrections = dict(columns or (earlier.columns if earlier else ()))
+    upload = Upload(workspace / "uploads" / name, tuple(files), tuple(corrections.items()))
+    _read_once(upload, language, allowed.file, lambda: files)
+    for number, data in enumerate(files.values()):
+        with atomic_file(upload.folder / str(number)) as scratch:
+            scratch.write_bytes(data)
+    UPLOAD_FORMAT.write(upload.folder / MANIFEST, UploadManifest(upload.names, corrections))  # last: it lists the rest
+    return upload
+
+
+def _is_whole(upload: Upload) -> bool:
+    try:
+        upload.files()
+    except AnchorlensError:
+        return False
+    return True
 
 
 def _name_for(files: Files) -> str:
     digests = sorted(hashlib.sha256(data).digest() for data in files.values())
     digest = hashlib.sha256(b"".join(digests)).hexdigest()
-    return f"own-{digest[:12]}"
+    return NAME_PREFIX + digest[:12]

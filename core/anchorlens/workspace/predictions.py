@@ -1,0 +1,79 @@
+"""Uploaded files of another system's predictions. Each is kept for the set of pairs that it lined up with."""
+
+import hashlib
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from anchorlens.analysis.thresholds import predicted_scores
+from anchorlens.datasets.pairfiles.rows import PairFile
+from anchorlens.datasets.pairs import PairSet
+from anchorlens.datasets.predictions import Predictions, from_lines, lines_of
+from anchorlens.errors import AnchorlensError
+from anchorlens.utils.manifests import ManifestFormat
+from anchorlens.workspace.hosting import VisitorLimits
+
+
+@dataclass(frozen=True)
+class PredictionsRecord:
+    """The uploaded file's name, and its lines."""
+
+    name: str
+    lines: list[str]
+
+
+PREDICTIONS_FORMAT = ManifestFormat("predictions", 1, PredictionsRecord, indent=None)
+
+
+@dataclass(frozen=True)
+class KeptPredictions:
+    """Its file is named by a digest of the lines, so a link opens the same predictions or none."""
+
+    path: Path
+    title: str
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def read(self, pairs: PairSet, file: PairFile | None) -> Predictions:
+        return from_lines(self.title, PREDICTIONS_FORMAT.read(self.path).lines, pairs, file)
+
+    def remove(self) -> None:
+        self.path.unlink(missing_ok=True)
+
+
+def kept_predictions(workspace: Path, pairs_name: str) -> list[KeptPredictions]:
+    """Oldest first."""
+    found = []
+    for path in sorted(_folder(workspace, pairs_name).glob("*.json"), key=lambda path: path.stat().st_mtime_ns):
+        with suppress(AnchorlensError):
+            found.append(KeptPredictions(path, PREDICTIONS_FORMAT.read(path).name))
+    return found
+
+
+def keep_predictions(
+    workspace: Path, name: str, data: bytes, pairs: PairSet, file: PairFile | None, allowed: VisitorLimits
+) -> KeptPredictions:
+    """Keep a file if it lines up with the pairs, and can be judged on them."""
+    lines = lines_of(name, data, allowed.file)
+    predicted_scores(pairs, from_lines(name, lines, pairs, file))
+    digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()[:12]
+    kept = kept_predictions(workspace, pairs.name)
+    for earlier in kept:
+        if earlier.name == digest:
+            return earlier
+    if len(kept) >= allowed.uploads:
+        raise AnchorlensError(f"These pairs have {allowed.uploads} files of predictions, the limit. Remove one first.")
+    path = _folder(workspace, pairs.name) / f"{digest}.json"
+    PREDICTIONS_FORMAT.write(path, PredictionsRecord(name, lines))
+    return KeptPredictions(path, name)
+
+
+def remove_predictions(workspace: Path, pairs_name: str) -> None:
+    shutil.rmtree(_folder(workspace, pairs_name), ignore_errors=True)
+
+
+def _folder(workspace: Path, pairs_name: str) -> Path:
+    return workspace / "predictions" / pairs_name
