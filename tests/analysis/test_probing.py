@@ -5,8 +5,10 @@ import pytest
 
 from anchorlens.analysis.probing.features import SpanVectors, static_vectors
 from anchorlens.analysis.probing.probe import Probe, estimate, majority
-from anchorlens.datasets.tasks.task import Example, Splits, whole
+from anchorlens.datasets.tasks import TASKS
+from anchorlens.datasets.tasks.task import Example, Splits, Task, whole
 from anchorlens.guides.table import WordTable
+from support import run_failing, run_json
 
 
 def planted_probe(spans):
@@ -49,3 +51,19 @@ def test_an_interval_is_binomial_for_independent_examples_and_wider_for_related_
 def test_a_static_vector_is_the_mean_of_the_known_words():
     table = WordTable.of(["red", "fox"], np.array([[2.0, 0], [0, 4]]))
     np.testing.assert_array_equal(static_vectors([whole("Red zzz fox."), whole("zzz")], table), [[1, 2], [0, 0]])
+
+
+@pytest.mark.parametrize("features", ["static", "mix", "after"])
+def test_the_command_probes_any_bundle(tiny_bundle, monkeypatch, capsys, features):
+    examples = [Example((whole(word),), word, f"{word}{n}") for n in range(8) for word in ("the", "play", "the")]
+    examples = Splits(examples, examples, examples)
+    monkeypatch.setitem(TASKS, "sentiment", Task("sentiment", "", "", 0, (), "", lambda: examples))
+    monkeypatch.setattr("anchorlens.analysis.probing.probe.SEEDS", 1)
+    result = run_json(capsys, "probe", "sentiment", "--bundle", tiny_bundle, "--features", features)
+    assert result["accuracy"] == [1, 1, 1]
+    assert result["majority"] == pytest.approx(2 / 3)
+    assert (len(result["weights"]) > 1) == (features == "mix")
+
+
+def test_an_output_mix_needs_a_mix(capsys):
+    assert "needs --features mix" in run_failing(capsys, "probe", "roles", "--features=static", "--mix-at-output")
