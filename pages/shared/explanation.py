@@ -22,9 +22,9 @@ SHADES = (
 )
 
 
-def show(view: View, system: System, first: Usage, second: Usage) -> None:
-    """A switch, and the explanation while it is on. The page's view needs the name `why`."""
-    if not view.toggle(st.toggle, "Why this cosine?", "why", help="See which words and dimensions it comes from."):
+def show(view: View, system: System, first: Usage, second: Usage, name: str = "why") -> None:
+    """A switch, and the explanation while it is on. `name` is the switch's, in the page's view."""
+    if not view.toggle(st.toggle, "Why this cosine?", name, help="See which words and dimensions it comes from."):
         return
     if not model.is_ready(system, button_key="load to explain"):
         return
