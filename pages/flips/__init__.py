@@ -39,11 +39,13 @@ def page() -> None:
             menu = systems.Menu(st.container(), st.container(), st.container())
     after = systems.choose_after(view, bundles, menu)
     bundle = bundles[after.bundle_name]
+    scoring = st.container()  # above how an upload was read, which may fill the screen
     dataset = source.load(dataset_name, view, bundle)
     if dataset is None:
         return
     before = systems.choose_before(view, bundles, dataset, menu)
-    compared = systems.load(view, before, after, bundles, dataset)
+    with scoring:
+        compared = systems.load(view, before, after, bundles, dataset)
     if compared is None:
         return
 

@@ -1,6 +1,7 @@
 """One pair: why it changed, what the other guides make of it, and its tags and notes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
@@ -8,13 +9,14 @@ from anchorlens.analysis.comparison import Verdict
 from anchorlens.analysis.flip_wording import guides_summary, pair_line, why_it_changed
 from anchorlens.analysis.flips import Flips
 from anchorlens.analysis.neighbours import Neighbourhood, nearest_to_vector
+from anchorlens.analysis.outcomes import SIDES
 from anchorlens.analysis.wording import CUT_NOTICE, guide_title
 from anchorlens.datasets.pairs import Pair
 from anchorlens.figures.escape import for_html, for_markdown
 from anchorlens.figures.gauges import margins_html
 from pages.flips import in_compare, notes
 from pages.flips.state import Workbench
-from pages.shared import loaders, model, text
+from pages.shared import explanation, loaders, model, text
 from pages.shared.view import View
 
 OUTCOME_STYLES = {"fixed": "good", "gained": "good", "broken": "bad", "lost": "bad"}
@@ -33,6 +35,7 @@ def show(workbench: Workbench, selection: Flips, row: int) -> None:
         with left:
             st.markdown(why_it_changed(selection, row))
             _show_neighbours(workbench, pair)
+        _show_explanation(workbench, pair)
 
 
 def show_summary(
@@ -85,6 +88,18 @@ def _show_guides(workbench: Workbench, row: int) -> None:
         afters.append(Verdict.from_scores(f"After, {guide_title(guide)}", "after", scores, row))
     st.markdown(for_markdown(guides_summary(before, afters)))
     st.html(margins_html([before, *afters]))
+
+
+def _show_explanation(workbench: Workbench, pair: Pair) -> None:
+    """It is of one system, before and after, which may not be the two sides that are compared."""
+    loaded = workbench.sides["after"]
+    side = loaded.side
+    system = loaders.system(loaded.bundle.folder, side.guide, side.recipe, side.alpha)
+    explanation.show(workbench.view, system, pair.first, pair.second, name="explain")
+    explained = [replace(side, space=space) for space in SIDES]
+    compared = [str(one.side) for one in workbench.sides.values()]
+    if workbench.view.get("explain") and compared != [str(one) for one in explained]:
+        st.caption(for_markdown(f"This explains {explained[0].description}, and {explained[1].description}."))
 
 
 def _show_neighbours(workbench: Workbench, pair: Pair) -> None:

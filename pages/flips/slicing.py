@@ -26,7 +26,8 @@ def show(view: View, flips: Flips, masks: Masks, language: Language) -> None:
         for index in selected_rows(widget_value("slices").selection.points):
             view.set(clears=f"tab {SELECTION}", slice=results[index].name)
 
-    st.markdown(for_markdown(slices_summary(results)) + " Click a row for its pairs.")
+    summary = for_markdown(slices_summary(results))
+    st.markdown(f"A slice is a group of pairs with something in common. {summary} Click a row for its pairs.")
     charts.show(
         slices_figure(results, gain_unit(flips)),
         "slices",
@@ -38,7 +39,7 @@ def show(view: View, flips: Flips, masks: Masks, language: Language) -> None:
     senses = wordnet_notice(language) or "Sense counts are WordNet 3.0's (Princeton University)."
     st.caption(
         f"Intervals are 95%, with errors clustered by word; a slice of under {MIN_WORDS} words gets none. Slices "
-        "overlap, and each is tested against no gain, not against the others. Frequency is the lemma's rank in the "
-        f"bundle's corpus. {senses}"
+        "overlap, and each is tested against no gain, not against the others, with Holm's correction. Frequency is "
+        f"the lemma's rank in the bundle's corpus. {senses}"
     )
     st.download_button("CSV", slices_csv(results), "slices.csv", on_click="ignore", icon=":material/download:")

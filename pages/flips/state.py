@@ -13,7 +13,7 @@ SELECTION = f"cell box {LIST_POSITION}"
 THRESHOLDS = "t_before t_after"
 FILTERS = "show why q tag noted sample"
 OF_THE_PAIRS = f"split slice show why fit correct {THRESHOLDS} {SELECTION}"
-NAMES = f"pairs before after tab q tag noted sample seed notebook {OF_THE_PAIRS}"
+NAMES = f"pairs before after tab q tag noted sample seed notebook explain {OF_THE_PAIRS}"
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,10 @@ def test_a_note_is_saved_once_no_step_is_lost_and_the_pair_is_found_again(page, 
         button(page, "Next").click()
     expect(page.get_by_text("Pair 4 of")).to_be_visible()
     settle(page)
-    button(page, "Next").click(click_count=2, delay=120)
+    with page.expect_navigation(wait_until="commit"):  # the address changes before the page is drawn again
+        button(page, "Next").click()
+    page.mouse.down()
+    page.mouse.up()
     expect(page.get_by_text("Pair 6 of")).to_be_visible()
 
     page.get_by_role("tab", name="Notebook").click()

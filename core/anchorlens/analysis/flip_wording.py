@@ -28,7 +28,8 @@ def label_text(given: bool | float | None) -> str:
 
 
 def gain_unit(flips: Flips) -> str:
-    return "Fall in rank error, percentile points" if flips.changes.graded else "Gain in accuracy, points"
+    unit = "Fall in rank error, percentile points" if flips.changes.graded else "Gain in accuracy, points"
+    return f"{unit}, from the predictions to the model" if flips.changes.before_is_predicted else unit
 
 
 def side_name(flips: Flips, side: str) -> str:
@@ -211,4 +212,4 @@ def slices_summary(slices: Sequence[SliceGain]) -> str:
             f"None of the {tested} slices stands out from noise. About one interval in twenty misses 0 by chance, "
             "so take the order as a list of things to check on other data."
         )
-    return f"{significant} of {tested} slices, in colour, stand out after Holm's correction for testing so many."
+    return f"{significant} of {tested} slices, in colour, change by more than chance would, among so many."
