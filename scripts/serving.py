@@ -1,6 +1,7 @@
-"""What the app's benchmarks share: a server on loopback, and sentences that it has never seen."""
+"""What the app's benchmarks share: a checkout's server on loopback, and sentences that it has never seen."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -8,31 +9,51 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 
 from anchorlens.datasets.starter import starter_pairs
 
+HERE = Path(__file__).resolve().parents[1]
 PAGES = ("map", "flips", "results", "method", "usages", "layers", "build")
 
 
+@dataclass(frozen=True)
+class Server:
+    port: int
+    pid: int
+    environment: dict[str, str]
+
+    def peak_gigabytes(self) -> float:
+        """On Linux."""
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) * 1024 / 1e9
+
+    def cpu_seconds(self) -> float:
+        user, system = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 @contextmanager
-def server(*flags: str) -> Iterator[tuple[int, int]]:
-    """Yield the port and the process id, as soon as the port answers."""
+def serving(checkout: Path, *flags: str) -> Iterator[Server]:
+    """Yield as soon as the port answers."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "anchorlens", "--no-browser", "--port", str(port), *flags]
     with tempfile.TemporaryDirectory() as workspace:
-        environment = os.environ | {"ANCHORLENS_DESK": workspace}
-        process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
+        environment = os.environ | {"ANCHORLENS_DESK": workspace, "PYTHONPATH": str(checkout / "core")}
+        process = subprocess.Popen(command, cwd=checkout, env=environment, stdout=subprocess.DEVNULL)
         try:
             while process.poll() is None:
                 with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
                     break
                 time.sleep(0.02)
-            yield port, process.pid
+            yield Server(port, process.pid, environment)
         finally:
             process.kill()
+            process.wait()
 
 
 def new_pairs() -> Iterator[tuple[str, str]]:
