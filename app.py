@@ -1,5 +1,6 @@
 """Anchorlens: navigation and the shared sidebar. Run it with `streamlit run app.py`."""
 
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -10,6 +11,9 @@ import streamlit as st
 from anchorlens.utils.paths import assets_folder
 
 BUNDLE_PAGES = ("Map", "Flips", "Method", "Usages")  # these cannot show a model that has no bundle
+# The model's thread needs the interpreter back after each of its hundreds of steps. At Python's own 5 ms, one busy
+# page or one file being read would add a second to a typed pair.
+SWITCH_SECONDS = 0.0002
 _IMPORTING = threading.Lock()
 
 
@@ -51,6 +55,7 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    sys.setswitchinterval(SWITCH_SECONDS)
     threading.Thread(target=prepare, daemon=True).start()  # while the browser loads its own part
     yield
 

@@ -1,10 +1,9 @@
-"""What all visitors share: open bundles, their systems, datasets and read files. Caches are keyed on names."""
+"""What all visitors share: open bundles, their systems and datasets. Caches are keyed on names."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
@@ -12,21 +11,13 @@ from anchorlens.analysis.system import System
 from anchorlens.benchmarks.table import PAIR_DATASETS
 from anchorlens.bundle.manifest import MANIFEST
 from anchorlens.bundle.reading import Bundle
-from anchorlens.bundle.scores import StoredScores
-from anchorlens.datasets.pairfiles.rows import PairFile
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError
 from anchorlens.lessons.analogies import SharedVocabulary
 from anchorlens.lessons.walkthrough import Walkthrough
 from anchorlens.utils.paths import data_folder
-from anchorlens.workspace.hosting import asked_to_share
-from anchorlens.workspace.uploads import Upload
-
-if TYPE_CHECKING:
-    from anchorlens.analysis.own_pairs import Validated
 
 FETCH_AGAIN_AFTER = "10m"
-KEPT_FILES = 16 if asked_to_share() else 4  # guests' files are many, and small
 
 
 def _modified_at(path: Path) -> int:
@@ -111,27 +102,3 @@ def _load_present(name: str, folder: str) -> PairSet | str:
 @st.cache_resource(ttl=FETCH_AGAIN_AFTER, show_spinner="Fetching the dataset…")
 def _fetch(name: str, folder: str) -> PairSet | str:
     return _load(name)
-
-
-@st.cache_resource(max_entries=KEPT_FILES, show_spinner="Reading the file…")
-def pair_file(upload: Upload) -> PairFile:
-    return upload.read()
-
-
-def upload_scores(upload: Upload, bundle: Bundle) -> StoredScores | None:
-    return _upload_scores(upload, bundle, _modified_at(upload.scores_path(bundle)))
-
-
-@lru_cache(maxsize=KEPT_FILES)
-def _upload_scores(upload: Upload, bundle: Bundle, modified_at: int) -> StoredScores | None:
-    scores = upload.scores(bundle)
-    if scores and scores.digest == pair_file(upload).pairs.digest:
-        return scores
-    return None
-
-
-@lru_cache(maxsize=8)
-def validated(pairs: PairSet, scores: StoredScores, key: str) -> "Validated":
-    from anchorlens.analysis.own_pairs import cross_validated
-
-    return cross_validated(pairs, scores.systems[key].cosines)

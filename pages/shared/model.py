@@ -7,12 +7,13 @@ import streamlit as st
 from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import Bundle
 from anchorlens.encoders.service import ModelService
+from anchorlens.encoders.spec import shipped_model
 from anchorlens.figures.escape import for_markdown
 from anchorlens.text.usage import Usage
 from anchorlens.workspace.hosting import typing_folders
 from pages.shared import loaders, visitor
 
-NOT_ALLOWED = "The host has not opened this bundle's model to new text. Choose another bundle in the sidebar."
+NOT_ALLOWED = "The host has not opened this model to new text. Choose another in the sidebar."
 
 
 @st.fragment(run_every=0.7)
@@ -23,14 +24,16 @@ def show_progress(model: ModelService) -> None:
 
 
 def is_default(system: System) -> bool:
-    """Only the first bundle's model loads unasked."""
+    """Only the first bundle's model loads unasked, and one that comes with the app."""
+    if shipped_model(system.bundle.encoder.model):
+        return True
     first_folder = next(iter(visitor.bundles().values()))
     return system.bundle.folder == first_folder
 
 
 def is_allowed(bundle: Bundle) -> bool:
-    """A guest may use the models that the host chose: by default, the first bundle's."""
-    if not visitor.is_guest():
+    """A guest may use a model that comes with the app, and those that the host chose: by default, the first."""
+    if not visitor.is_guest() or shipped_model(bundle.encoder.model):
         return True
     folders = typing_folders() or list(visitor.bundles().values())[:1]
     allowed = loaders.readable_bundles({str(folder): folder for folder in folders})

@@ -47,10 +47,10 @@ def offer_build() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.info(
             f"**{for_markdown(name)}** has no transform yet, so Compare and Layers show its raw vectors, and the "
-            "other pages show the bundle in the sidebar.",
+            "other pages show the model chosen in the list.",
             icon=":material/science:",
         )
-        pressed = st.button("Build its bundle", type="primary", icon=":material/construction:")
+        pressed = st.button("Build its transform", type="primary", icon=":material/construction:")
     if pressed:
         with text.problems_shown():
             job = quick_job(sources.name_for_model(name), name)

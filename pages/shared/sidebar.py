@@ -103,7 +103,7 @@ def show_model() -> None:
     system = current_system()
     service = system.model
     allowed = model.is_allowed(system.bundle)
-    if allowed and model.is_default(system):
+    if allowed and not service.started and model.is_default(system):
         service.start(delay=HEAD_START_SECONDS)
     with st.sidebar:
         if not allowed:

@@ -7,7 +7,9 @@ import pytest
 
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.starter import starter_usages
-from anchorlens.encoders.queue import RequestQueue, small_batches
+from anchorlens.encoders.encoder import Encoder
+from anchorlens.encoders.packing import pack_linear_layers
+from anchorlens.encoders.queue import MAX_INTERRUPTIONS, RequestQueue, small_batches
 from anchorlens.encoders.service import ModelService
 
 USAGES = [labelled.usage for labelled in starter_usages()]
@@ -52,3 +54,35 @@ def test_many_visitors_each_get_their_own_vectors(tiny_bundle):
     for usages, embeddings in zip(asked, found, strict=True):
         alone = model.encoder().encode(usages)
         np.testing.assert_allclose([r.vector for r in embeddings], [r.vector for r in alone], atol=1e-4)
+
+
+def test_a_files_pass_is_broken_off_for_a_typed_pair_and_still_ends(tiny_bundle):
+    model = ModelService(open_bundle(tiny_bundle).encoder)
+    model.start()
+    encoder, pair, file = model.encoder(), USAGES[:2], USAGES[2:7]
+    expected = [embedding.vector for embedding in encoder.encode(file)]
+    first_layer, *_, last_layer = encoder.model.module.encoder.layer
+    finished, typed = [], []
+
+    with ThreadPoolExecutor(MAX_INTERRUPTIONS + 1) as pool:
+
+        def type_during_the_file(_layer, _inputs, _output):
+            if model._queue._running.background:
+                typed.append(pool.submit(model.encode_uncached, pair))
+                while not model._queue._waiting:
+                    time.sleep(0.001)
+
+        first_layer.register_forward_hook(type_during_the_file)
+        last_layer.register_forward_hook(lambda *_: finished.append(model._queue._running.background))
+        found = model.encode_uncached(file, background=True)
+    assert finished == [False] * MAX_INTERRUPTIONS + [True, False]
+    assert [len(result.result()) for result in typed] == [2] * (MAX_INTERRUPTIONS + 1)
+    np.testing.assert_allclose([embedding.vector for embedding in found], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("family", ["roberta", "xlnet", "modernbert", "llama", "t5"])
+def test_packed_weights_give_the_same_vectors(tiny_model, family):
+    encoder = Encoder(str(tiny_model(family)), device="cpu", dtype="float32")
+    plain = [embedding.vector for embedding in encoder.encode(USAGES[:9])]
+    pack_linear_layers(encoder.model.module)
+    np.testing.assert_allclose([embedding.vector for embedding in encoder.encode(USAGES[:9])], plain, atol=1e-5)

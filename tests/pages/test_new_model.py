@@ -21,7 +21,7 @@ def test_a_typed_model_gives_raw_cosines_and_one_button_builds_it(visited, tiny_
     assert cosines_shown(compare)[0] == f"{np.dot(*normalised(vectors)):.3f}"
     assert len(cosines_shown(compare)) == 2
     assert (len(layers.get("plotly_chart")), len(layers.metric)) == (1, 0)
-    next(button for button in compare.button if button.label == "Build its bundle").click().run()
+    next(button for button in compare.button if button.label == "Build its transform").click().run()
     assert started[0].commands()["Anchors and transforms"][:2] == ["build", folder]
 
 

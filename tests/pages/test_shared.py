@@ -134,5 +134,5 @@ def test_a_dropped_connection_changes_nobodys_role(visit_with, first, role):
 def test_a_guest_whose_cookies_are_stripped_is_told_once_they_have_something_to_lose(visit_with):
     app = visit_with({"Host": "class.example"})
     assert not app.warning
-    guests.guest_folder(app.session_state.guest_key).mkdir(parents=True)
+    guests.guest_folder(app.session_state.guest.key).mkdir(parents=True)
     assert "Your key" in visit_with({"Host": "class.example"}).warning[0].value

@@ -1,7 +1,8 @@
 """The worked examples, and what to notice in each."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from anchorlens.analysis.comparison import PairwiseCosines
 from anchorlens.analysis.wording import group_notice, pair_notice
@@ -35,7 +36,8 @@ class Example:
         return text
 
 
-def examples(wic: PairSet | None = None) -> dict[str, Example]:
+@lru_cache(maxsize=4)
+def examples(wic: PairSet | None = None) -> Mapping[str, Example]:
     """The starter examples and, given WiC, the paper's own two pairs."""
     offered = {
         "daughter": _starter_example(

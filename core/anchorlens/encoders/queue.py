@@ -11,6 +11,11 @@ from anchorlens.text.usage import Usage
 
 Encode = Callable[[Sequence[Usage]], list[Embedding]]
 MAX_SHARING_A_PASS = 6
+MAX_INTERRUPTIONS = 8  # of one background pass, so that a file still advances in a busy class
+
+
+class _InterruptedError(Exception):
+    """A background pass was broken off, and must be run again."""
 
 
 @dataclass(eq=False)
@@ -18,6 +23,7 @@ class _Request:
     encode: Encode
     usages: Sequence[Usage]
     background: bool
+    interruptions: int = 0
     result: Future[list[Embedding]] = field(default_factory=Future)
 
 
@@ -27,7 +33,9 @@ class RequestQueue:
     def __init__(self) -> None:
         self._waiting: list[_Request] = []
         self._arrived = threading.Condition()
-        threading.Thread(target=self._work, name="model", daemon=True).start()
+        self._running: _Request | None = None
+        self._thread = threading.Thread(target=self._work, name="model", daemon=True)
+        self._thread.start()
 
     def submit(self, encode: Encode, usages: Sequence[Usage], background: bool = False) -> list[Embedding]:
         """Wait for the embeddings. A background request lets all others go first; those may share a pass."""
@@ -37,6 +45,16 @@ class RequestQueue:
             self._arrived.notify()
         return request.result.result()
 
+    def give_way(self) -> None:
+        """The model calls this as it runs. It breaks off a background pass if an urgent request is waiting."""
+        running = self._running
+        if threading.current_thread() is not self._thread or running is None or not running.background:
+            return
+        with self._arrived:
+            is_wanted = any(not request.background for request in self._waiting)
+        if is_wanted and running.interruptions < MAX_INTERRUPTIONS:
+            raise _InterruptedError
+
     def _work(self) -> None:
         while True:
             with self._arrived:
@@ -44,7 +62,14 @@ class RequestQueue:
                 requests = self._next_requests()
                 for request in requests:
                     self._waiting.remove(request)
-            _serve(requests)
+            self._running = requests[0]
+            try:
+                _serve(requests)
+            except _InterruptedError:
+                self._running.interruptions += 1
+                with self._arrived:
+                    self._waiting.insert(0, self._running)
+            self._running = None
 
     def _next_requests(self) -> list[_Request]:
         urgent = [request for request in self._waiting if not request.background]
@@ -61,6 +86,8 @@ def _serve(requests: list[_Request]) -> None:
         usages += request.usages
     try:
         embeddings = iter(requests[0].encode(usages))
+    except _InterruptedError:
+        raise
     except Exception as error:
         if len(requests) == 1:
             requests[0].result.set_exception(error)

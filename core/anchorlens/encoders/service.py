@@ -103,7 +103,10 @@ class ModelService:
             self._report("Loading the model", 0.5)
             # Typed sentences are few. In bf16 their cosines would shift in the third decimal with whatever shared
             # their batch.
-            return Encoder.from_spec(self.spec, self._device, "float32", self._report)
+            encoder = Encoder.from_spec(self.spec, self._device, "float32", self._report)
+            if self._queue:
+                _prepare_for_visitors(encoder, self._queue)
+            return encoder
         except ModelUnavailableError:
             raise
         except Exception as error:  # a broken torch, too little memory: the rest of the app still works
@@ -119,6 +122,21 @@ class ModelService:
     def _report(self, stage: str, share: float) -> None:
         self.stage = stage
         self.share = 0.1 + 0.8 * min(share, 1)
+
+
+def _prepare_for_visitors(encoder: "Encoder", queue: RequestQueue) -> None:
+    """Make short texts quick, and let the queue break off a long pass between two of the model's layers."""
+    import torch
+
+    from anchorlens.encoders.packing import pack_linear_layers
+
+    if encoder.device.type != "cpu":
+        return
+    for blocks in encoder.model.module.modules():
+        if isinstance(blocks, torch.nn.ModuleList):
+            for block in blocks:
+                block.register_forward_pre_hook(lambda *_: queue.give_way())
+    pack_linear_layers(encoder.model.module)
 
 
 _SERVICES: dict[tuple[EncoderSpec, str], ModelService] = {}

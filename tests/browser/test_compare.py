@@ -1,0 +1,86 @@
+"""Compare and Layers as a newcomer meets them."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import anchorlens
+from support.browser import box, go_to, metric, settle, type_into, visit
+
+PROJECTOR = {"width": 1280, "height": 720}
+
+
+@pytest.fixture(scope="module")
+def tab(chromium):
+    with chromium.new_page(viewport=PROJECTOR) as page:
+        yield page
+
+
+def test_the_first_screen_is_plain_and_fits_a_projector(tab, app_address):
+    visit(tab, app_address)
+    assert not re.search("bundle|guide|recipe|alpha|Ġ", tab.locator("body").inner_text(), re.IGNORECASE)
+    expect(tab.get_by_test_id("stTopNavSection").filter(visible=True)).to_have_text(
+        [re.compile(group) for group in ("Explore", "Analyse", "Learn", "Build")]
+    )
+    expect(tab.locator(".al-answer")).to_contain_text("Judged different senses. With the transform, the two uses of")
+    for part in (box(tab, "Sentence 1"), tab.locator(".al-cards")):
+        expect(part).to_be_in_viewport(ratio=1)
+    expect(tab.locator(".js-plotly-plot")).to_have_count(0)
+
+    type_into(tab, "Sentence 1", "I sat on the bank and counted the money.")
+    expect(tab.get_by_test_id("stAlert")).to_contain_text("Sentence 2 still holds the example")
+
+
+def test_the_chosen_word_outlives_an_added_sentence(tab, app_address):
+    first, second = "The bank kept my money.", "Money floated by the river bank."
+    visit(tab, f"{app_address}/?s1={first}&s2={second}")
+    tab.get_by_role("radiogroup", name="Which shared word?").get_by_text("money").click()
+    expect(tab.locator(".al-usage mark")).to_have_text(["money", "Money"])
+    tab.get_by_role("button", name="Add a sentence").click()
+    type_into(tab, "Sentence 3", "A bank lends money.")
+    expect(tab.locator(".al-usage mark")).to_have_text(["money", "Money", "money"])
+    expected = anchorlens.load().compare("The bank kept my [money].", "[Money] floated by the river bank.")
+    expect(metric(tab, "Cosine after")).to_have_text(f"{expected.after:.3f}")
+    type_into(tab, "Sentence 3", "A steep bank.")
+    expect(tab.get_by_test_id("stAlert")).to_contain_text("Sentence 3 has no form of “money”")
+
+
+def test_typing_and_clicking_at_once_loses_neither(tab, app_address):
+    visit(tab, app_address)
+    box(tab, "Sentence 2").fill("A long [play].")
+    tab.get_by_role("button", name="Add a sentence").click()
+    expect(box(tab, "Sentence 3")).to_be_visible()
+    settle(tab)
+    assert [field.input_value() for field in tab.locator(".st-key-sentences input").all()][1:] == ["A long [play].", ""]
+
+
+def test_right_to_left_text_reads_from_the_right_and_subwords_are_letters(tab, app_address):
+    visit(tab, f"{app_address}/?s1=קראתי [ספר] טוב&s2=זה [ספרון] קטן")
+    card = tab.locator(".al-details .al-card").first
+    chips = card.locator(".al-row").first.locator(".al-chip")
+    expect(chips).to_have_text(list("ספר"))
+    lefts = [chip.bounding_box()["x"] for chip in chips.all()]
+    assert lefts == sorted(lefts, reverse=True)
+    expect(card.locator(".al-usage")).to_have_css("direction", "rtl")
+    expect(tab.locator(".al-answer")).to_contain_text("“\u2068ספר\u2069” and “\u2068ספרון\u2069”")
+
+
+def test_an_emptied_box_on_layers_stays_empty(tab, app_address):
+    visit(tab, f"{app_address}/layers")
+    expect(tab.locator(".js-plotly-plot")).to_be_in_viewport(ratio=1)
+    type_into(tab, "Sentence 1", "")
+    tab.reload()
+    expect(tab.get_by_test_id("stAlert")).to_contain_text("Sentence 1 is empty")
+    expect(box(tab, "Sentence 1")).to_have_value("")
+
+
+def test_a_typed_model_shows_raw_vectors_and_is_not_in_the_address(tab, app_address, tiny_model):
+    visit(tab, app_address)
+    type_into(tab, "Or try any model", str(tiny_model()))
+    expect(metric(tab, "Unrelated words")).to_be_visible()
+    expect(metric(tab, "Cosine after")).to_have_count(0)
+    go_to(tab, "Layers")
+    expect(tab.get_by_text("At layer 0")).to_be_visible()
+    expect(tab.get_by_role("button", name="Build its transform")).to_be_visible()
+    assert tab.url == f"{app_address}/layers"
