@@ -33,8 +33,24 @@ def guides_forest(results: Results, encoder: str, benchmark: str) -> go.Figure:
     figure.data[0].marker.color = [SPACE_COLOURS["raw"]] + [SPACE_COLOURS["after"]] * len(guides)
     return figure.update_layout(
         title={"text": BENCHMARK_TITLES[benchmark], "font_size": 15, "x": 0.6, "xanchor": "center"},
-        xaxis={"nticks": 4, "tickangle": 0, "title_font_size": 12},
+        margin_r=14,
+        xaxis={"tickangle": 0, "title_font_size": 12} | _three_ticks([*ours.values(), *theirs.values()]),
     )
+
+
+def _three_ticks(gains: Sequence[Number | None]) -> dict[str, Any]:
+    """Zero and round numbers that fit a narrow chart. Left to itself, Plotly may mark zero alone."""
+    ends = [0.0]
+    for gain in filter(None, gains):
+        ends += [end for end in (gain.low, gain.value, gain.high) if end is not None]
+    margin = 0.1 * (max(ends) - min(ends))
+    low = min(ends) - margin
+    high = max(ends) + margin
+    widest_step = max(high / 2, -low / 2, min(high, -low))
+    power = 10 ** np.floor(np.log10(widest_step))
+    step = np.floor(widest_step / power) * power
+    ticks = step * np.arange(np.ceil(low / step), np.floor(high / step) + 1)
+    return {"range": (low, high), "tickvals": ticks, "tickformat": "~g", "ticklabeloverflow": "allow"}
 
 
 def controls_forest(results: Results, encoder: str, benchmark: str) -> go.Figure:
