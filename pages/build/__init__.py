@@ -5,6 +5,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from pages.build import builds, form
 from pages.shared import text, visitor
+from pages.shared.view import View
 
 
 def route() -> StreamlitPage:
@@ -20,11 +21,12 @@ def page() -> None:
         )
         return
     st.caption(
-        "A model reads a corpus to make anchors, and a transform is fitted from them to each guide. "
-        "A build goes on when this tab, or the app, is closed."
+        "A bundle is what the other pages need to show a model: an average vector, or anchor, for each word of a "
+        "corpus, and a transform that pulls these towards a guide. A build goes on when the app is closed."
     )
+    view = View.open("build", form.NAMES)
     left, right = st.columns(2, gap="large")
     with left, text.problems_shown():
-        form.show()
+        form.show(view)
     with right:
-        builds.show()
+        builds.show(view)

@@ -1,100 +1,184 @@
-"""Asking what to build."""
+"""Asking what to build. Only the model is needed, and the page says what it chose for the rest."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from typing import Any
 
 import streamlit as st
 
 from anchorlens.building import process, sources
-from anchorlens.building.estimate import MODELS, estimate
-from anchorlens.building.guides import default_guides
-from anchorlens.building.job import BuildJob, Extraction
+from anchorlens.building.choices import ModelChoices, Proposal, propose
+from anchorlens.building.job import BuildJob, Extraction, job_folders
+from anchorlens.building.shapes import MODELS
 from anchorlens.building.sizes import SIZES
-from anchorlens.text.languages import ENGLISH, get_language
+from anchorlens.figures.escape import for_markdown
+from pages.shared import text
+from pages.shared.view import View, widget_value
 
-NEW = "Read a corpus"
-KEPT = "Use a kept anchor run"
+NAMES = "from model run size corpus language words tokens guides name maps wic edit"
+STARTS = {"model": "A model", "anchors": "Anchors that are made already"}
+CHOSEN = "Chosen for you"
+MAX_WORDS = 1_000_000
+MAX_TOKENS = 10**9
 GUIDES_HELP = (
-    "The vectors that anchors are pulled towards. The shipped ones cover 10,000 common English words. Or type the "
-    "path of a word2vec, GloVe or fastText file, or a gensim-data name such as glove-wiki-gigaword-300."
+    "The word vectors that anchors are pulled towards. The shipped ones cover 10,000 common English words. Or type "
+    "the path of a word2vec, GloVe or fastText file, or a gensim-data name such as glove-wiki-gigaword-300."
 )
 
+_propose = st.cache_resource(max_entries=8, ttl="1m", show_spinner="Checking…")(propose)
 
-def ask_guides(label: str, key: str, default: list[str]) -> list[str]:
+
+def ask_guides(label: str, chosen: list[str], placeholder: str = "Choose, or type a path", **more: Any) -> list[str]:
     return st.multiselect(
         label,
-        sources.GUIDES,
-        default,
-        lambda source: sources.GUIDES.get(source, source),
-        key=key,
+        list(dict.fromkeys([*sources.GUIDES, *chosen])),
+        format_func=lambda source: sources.GUIDES.get(source, source),
         help=GUIDES_HELP,
-        placeholder="Choose, or type a path",
+        placeholder=placeholder,
         accept_new_options=True,
         select_all=False,
+        **more,
     )
 
 
-_corpus_preview = st.cache_data(max_entries=8, ttl="1m", show_spinner=False)(sources.corpus_preview)
-
-
-def show() -> None:
-    how = st.segmented_control(
-        "Anchors", (NEW, KEPT), default=NEW, required=True, help="A kept run needs no new pass over a corpus."
-    )
-    typed = _ask_extraction() if how == NEW else _ask_run()
-    language = get_language(typed.language) if isinstance(typed, Extraction) else ENGLISH
-    guides = ask_guides("Guides", f"build_guides {language == ENGLISH}", list(default_guides(language).values()))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Name", sources.unused_name())
-        maps = st.checkbox("Draw maps", True, help="The Map page needs them.")
-        wic = st.checkbox("Score WiC", help="For WiC's thresholds and flips. Otherwise the starter pairs serve.")
-    if not typed:
-        return
-    if isinstance(typed, Extraction):
-        model = sources.model_source(typed.model)
-        corpus = sources.corpus_source(typed.corpus)
-        anchors: Extraction | str = replace(typed, model=model, corpus=corpus)
-        with st.expander("How the corpus is read"):
-            st.text("\n".join(_corpus_preview(corpus, typed.language)))
+def edit(view: View, job: BuildJob) -> None:
+    """Fill the form with a job's settings."""
+    view.set(NAMES, edit=job.name, guides="\n".join(job.guides.values()))
+    view.set(maps=int(job.maps), wic=int("wic" in job.benchmarks))
+    if isinstance(job.anchors, Extraction):
+        asked = job.anchors
+        view.set(model=asked.model, corpus=asked.corpus, language=asked.language)
+        view.set(words=asked.words, tokens=asked.max_tokens)
     else:
-        anchors = sources.run_source(typed)
-    benchmarks = ("wic",) if wic else ()
-    job = BuildJob(sources.free_name(name), anchors, sources.guide_sources(guides), maps, benchmarks)
-    st.markdown(f"{estimate(job)}  \n:gray[A rough figure, without downloads. A GPU, or a CPU with bf16, is faster.]")
-    if st.button("Start", type="primary", icon=":material/play_arrow:"):
-        process.start(job)
+        view.set(**{"from": "anchors", "run": job.anchors})
+
+
+def show(view: View) -> None:
+    edited = view.choice("edit", [folder.name for folder in job_folders()], "")
+    if edited:
+        st.subheader(f"Settings of {for_markdown(edited)}", anchor=False)
+    start = view.select(st.segmented_control, "Start from", "from", STARTS, format_func=STARTS.get, required=True)
+    main = st.container()
+    outcome = st.container()
+    details = st.expander("Change these choices", expanded=bool(edited))
+
+    anchors: ModelChoices | str
+    if start == "model":
+        with main:
+            model = _ask_model(view)
+        with details:
+            anchors = _ask_extraction(view, model)
+            guides = _ask_guides(view, CHOSEN)
+    else:
+        with main:
+            anchors = _ask_run(view)
+            guides = _ask_guides(view, "Choose, or type the path of your own")
+    with details, st.container(horizontal=True, vertical_alignment="bottom"):
+        typed_name = "" if edited else view.text(st.text_input, "Name", "name", placeholder=CHOSEN)
+        maps = view.toggle(st.checkbox, "Draw maps", "maps", True, help="The Map page needs them.")
+        wic = view.toggle(
+            st.checkbox, "Score WiC", "wic", help="For WiC's thresholds and flips. Otherwise the starter pairs serve."
+        )
+
+    proposal = None
+    with outcome, text.problems_shown():
+        if start == "model" or guides:
+            origin = anchors if isinstance(anchors, str) else anchors.model
+            name = edited or sources.free_name(typed_name) or sources.name_for_model(origin)
+            proposal = _propose(name, anchors, guides, maps, ("wic",) if wic else ())
+            _describe(proposal)
+    if proposal and proposal.preview:
+        details.caption("How the corpus is read")
+        details.text("\n".join(proposal.preview))
+    with outcome, text.problems_shown():
+        _offer_start(view, proposal, edited)
+
+
+def _describe(proposal: Proposal) -> None:
+    st.markdown("  \n".join(f"**{subject}:** {for_markdown(choice)}" for subject, choice in proposal.summary.items()))
+    st.markdown(f"{proposal.estimate}  \n:gray[A rough figure, without downloads. A GPU, or a CPU with bf16, is faster.]")
+    for warning in proposal.warnings:
+        st.warning(for_markdown(warning), icon=":material/warning:")
+
+
+def _offer_start(view: View, proposal: Proposal | None, edited: str) -> None:
+    with st.container(horizontal=True):
+        pressed = st.button("Start", type="primary", icon=":material/play_arrow:", disabled=proposal is None)
+        if edited:
+            st.button("Discard changes", on_click=view.set, args=(NAMES,))
+    if pressed and proposal:
+        process.start(proposal.job)
+        view.set(NAMES if edited else "name")
         st.rerun()
 
 
-def _ask_extraction() -> Extraction | None:
-    left, right = st.columns(2)
-    model = left.selectbox(
-        "Model", MODELS, accept_new_options=True, help="Or type any Hugging Face name, or a model's folder."
+def _ask_model(view: View) -> str:
+    titles = {model: model for model in MODELS}
+    return _choose_or_type(
+        view, "Model to build for", "model", titles, next(iter(MODELS)), "Or type any Hugging Face name, or a model's folder."
     )
-    corpus = right.selectbox(
-        "Corpus",
-        sources.CORPORA,
-        format_func=lambda source: sources.CORPORA.get(source, source),
-        accept_new_options=True,
-        help="Or type a file, folder or glob on this machine: text, JSON Lines or Wikipedia, compressed or not.",
-    )
-    quick = SIZES["quick"]
-    first, left, right = st.columns(3)
-    language = first.text_input("Language", "en", help="The corpus's language, as a code such as fr or zh, or en,zh.")
-    words = left.number_input("Words", 100, 1_000_000, quick.words, 1_000, help="The most frequent words get anchors.")
-    tokens = right.number_input(
-        "Tokens", 1_000, 10**9, quick.tokens, 10_000, help="More give each word more usages, and take longer."
-    )
-    return Extraction(model, corpus, words, tokens, language) if model and corpus else None
 
 
-def _ask_run() -> str | None:
-    runs = {str(folder): folder.name for folder in sources.kept_runs()}
-    return st.selectbox(
-        "Anchor run",
-        runs,
-        format_func=lambda folder: runs.get(folder, folder),
-        accept_new_options=True,
-        placeholder="Type a run's folder",
-        help="Each build keeps its run, and a shipped bundle its commonest anchors. "
-        "The folder that `anchorlens anchors` wrote works too.",
+def _ask_run(view: View) -> str:
+    titles = {str(folder): folder.name for folder in sources.kept_runs()}
+    help = (
+        "Each build keeps its anchors, and a shipped bundle its commonest ones. "
+        "Or type the folder that `anchorlens anchors` wrote."
     )
+    return _choose_or_type(view, "Anchors of", "run", titles, next(iter(titles)), help)
+
+
+def _ask_extraction(view: View, model: str) -> ModelChoices:
+    size_column, corpus_column = st.columns([2, 3])
+    with size_column:
+        size = view.select(
+            st.segmented_control,
+            "Size",
+            "size",
+            SIZES,
+            clears="words tokens",
+            format_func=str.capitalize,
+            required=True,
+            help="Full is the size of the default bundle, and takes about ten times as long.",
+        )
+    with corpus_column:
+        help = "Or type a file, folder or glob on this machine: text, JSON Lines or Wikipedia, compressed or not."
+        corpus = _choose_or_type(view, "Corpus", "corpus", sources.CORPORA, SIZES[size].corpus, help)
+    language_column, words_column, tokens_column = st.columns(3)
+    language = view.text(
+        language_column.text_input,
+        "Language",
+        "language",
+        placeholder="Guessed",
+        help="The corpus's language, as a code such as fr or zh, or en,zh.",
+    )
+    with words_column:
+        words = _ask_number(view, "Words", "words", MAX_WORDS, "The most frequent words get anchors.")
+    with tokens_column:
+        tokens = _ask_number(view, "Tokens", "tokens", MAX_TOKENS, "More give each word more usages, and take longer.")
+    return ModelChoices(model, size, corpus, language.strip(), words, tokens)
+
+
+def _ask_guides(view: View, placeholder: str) -> tuple[str, ...]:
+    chosen = list(dict.fromkeys(view.get("guides").splitlines()))
+    key = view.key("guides", chosen)
+    ask_guides("Guides", chosen, placeholder, key=key, on_change=lambda: view.set(guides="\n".join(widget_value(key))))
+    return tuple(chosen)
+
+
+def _ask_number(view: View, label: str, name: str, highest: int, help: str) -> int | None:
+    number = int(view.number(name, 0, 0, highest)) or None
+    st.number_input(label, 1, highest, None, 1_000, placeholder="By size", help=help, **view.bound(name, number))
+    return number
+
+
+def _choose_or_type(view: View, label: str, name: str, titles: Mapping[str, str], default: str, help: str) -> str:
+    chosen = view.get(name) or default
+    st.selectbox(
+        label,
+        list(dict.fromkeys([*titles, chosen])),
+        format_func=lambda option: titles.get(option, option),
+        accept_new_options=True,
+        help=help,
+        **view.bound(name, chosen),
+    )
+    return chosen

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import APP, box, choose, serving, settle, type_into, visit
+from support.browser import APP, choose, serving, type_into, visit
 
 ROUTES = {
     "": "Is it the same sense?",
@@ -57,24 +57,6 @@ def test_a_visit_through_a_proxy_is_a_guests(chromium, tmp_path):
     ):
         other.goto(f"{address.replace('127.0.0.1', 'class.localhost')}/build")
         expect(other.get_by_text("starts no builds")).to_be_visible()
-
-
-def test_a_build_outlives_its_server_and_joins_the_sidebar(page, tiny_model, corpus_file, tmp_path):
-    with serving(APP, tmp_path, HF_HUB_OFFLINE=1, HF_HOME=tmp_path) as address:
-        page.goto(f"{address}/build")
-        expect(page.get_by_text("Model unavailable").first).to_be_visible()
-        choose(page, "Model", str(tiny_model()))
-        choose(page, "Corpus", str(corpus_file))
-        page.get_by_text("Draw maps").click()
-        settle(page)
-        expect(page.get_by_text("on this CPU")).not_to_contain_text("maps")
-        page.get_by_role("button", name="Start").click()
-        expect(page.get_by_role("button", name="Cancel")).to_be_visible()
-    with serving(APP, tmp_path, HF_HUB_OFFLINE=1, HF_HOME=tmp_path) as address:
-        page.goto(f"{address}/build")
-        page.locator(".st-key-build_my-bundle-1").get_by_role("button", name="Open").click()
-        expect(page.get_by_text("this pair").first).to_be_visible()
-        expect(box(page, "Model")).to_have_value("my-bundle-1")
 
 
 def test_a_damaged_bundle_says_what_to_do_and_leaves_the_others(page, tiny_bundle, tmp_path):

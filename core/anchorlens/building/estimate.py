@@ -1,40 +1,18 @@
 """How long a build should take, from this machine's speed at matrix products."""
 
-import json
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from anchorlens.anchors.run import read_run_manifest
 from anchorlens.building.fitting import DEFAULT_KEEP
-from anchorlens.building.job import BuildJob, Extraction
-from anchorlens.bundle.manifest import is_bundle
-from anchorlens.bundle.reading import Bundle
+from anchorlens.building.job import BuildJob, Extraction, anchors_manifest
+from anchorlens.building.shapes import USUAL_SHAPE, ModelShape
 from anchorlens.datasets.corpora import WIKIPEDIA, corpus_sources
 from anchorlens.recipes import RECIPES
 from anchorlens.text.corpus import Corpus, find_corpus
 
-
-class ModelShape(NamedTuple):
-    layers: int
-    width: int
-
-
-MODELS = {
-    "FacebookAI/roberta-base": ModelShape(12, 768),
-    "FacebookAI/roberta-large": ModelShape(24, 1024),
-    "google-bert/bert-base-cased": ModelShape(12, 768),
-    "google-bert/bert-large-cased": ModelShape(24, 1024),
-    "answerdotai/ModernBERT-base": ModelShape(22, 768),
-    "FacebookAI/xlm-roberta-base": ModelShape(12, 768),
-    "HuggingFaceTB/SmolLM2-135M": ModelShape(30, 576),
-    "distilbert/distilbert-base-cased": ModelShape(6, 768),
-}
 # Rough costs on a laptop's core.
 SHARE_OF_PEAK = 0.8
 STARTING_SECONDS = 15
@@ -60,22 +38,18 @@ class Estimate:
         parts = ", ".join(f"{name} {duration(seconds)}" for name, seconds in self.parts.items())
         text = f"**About {duration(sum(self.parts.values()))}** on this CPU: {parts}."
         if self.guessed:
-            text += " The model's size is not known yet, so this is for one like roberta-base."
+            text += " The model's size is not known, so this is for one like roberta-base."
         return text
 
 
-def estimate(job: BuildJob) -> Estimate:
+def estimate(job: BuildJob, shape: ModelShape | None) -> Estimate:
     """For a CPU in fp32, without downloads. A GPU or bf16 is faster."""
+    operations = (shape or USUAL_SHAPE).operations_a_token
     if isinstance(job.anchors, Extraction):
-        model = job.anchors.model
         words = job.anchors.words
     else:
-        manifest = Bundle(job.run).manifest.run if is_bundle(job.run) else read_run_manifest(job.run)
-        model = manifest.encoder.model
+        manifest = anchors_manifest(job.run)
         words = manifest.totals.words if manifest.totals else manifest.settings.words
-    shape = _shape_of(model)
-    layers, width = shape or MODELS["FacebookAI/roberta-base"]
-    operations = 24 * layers * width**2
 
     parts = {}
     if isinstance(job.anchors, Extraction):
@@ -121,16 +95,6 @@ def duration(seconds: float) -> str:
     if seconds < 5400:
         return f"{seconds / 60:.0f} min"
     return f"{seconds / 3600:.1f} hours"
-
-
-def _shape_of(model: str) -> ModelShape | None:
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        config = json.loads((Path(model) / "config.json").read_text(encoding="utf-8"))
-        return ModelShape(int(config["num_hidden_layers"]), int(config["hidden_size"]))
-    for name, shape in MODELS.items():
-        if model in (name, name.partition("/")[2]):
-            return shape
-    return None
 
 
 def _text_bytes(corpus: str) -> float:

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from anchorlens.anchors.run import is_run, read_run_manifest
+from anchorlens.anchors.run import RunManifest, is_run, read_run_manifest
 from anchorlens.benchmarks.table import BENCHMARKS
 from anchorlens.building.guides import default_guides
+from anchorlens.building.shapes import USUAL_SHAPE, shape_of
 from anchorlens.building.sizes import SIZES
 from anchorlens.bundle.manifest import is_bundle, part_path
 from anchorlens.bundle.reading import Bundle
@@ -51,7 +52,7 @@ class BuildJob:
     def run(self) -> Path:
         if isinstance(self.anchors, str):
             return Path(self.anchors)
-        return builds_folder() / "runs" / self.name
+        return runs_folder() / self.name
 
     @property
     def bundle(self) -> Path:
@@ -113,7 +114,17 @@ JOB_FORMAT = ManifestFormat("build", 2, BuildJob)
 def quick_job(name: str, model: str) -> BuildJob:
     """The job for someone who gave only a model."""
     quick = SIZES["quick"]
-    return BuildJob(name, Extraction(model, quick.corpus, quick.words, quick.tokens), default_guides(ENGLISH))
+    tokens = quick.tokens_for((shape_of(model) or USUAL_SHAPE).operations_a_token)
+    return BuildJob(name, Extraction(model, quick.corpus, quick.words, tokens), default_guides(ENGLISH))
+
+
+def anchors_manifest(folder: Path) -> RunManifest:
+    """How the anchors in a run's or a bundle's folder were made."""
+    return Bundle(folder).manifest.run if is_bundle(folder) else read_run_manifest(folder)
+
+
+def runs_folder() -> Path:
+    return builds_folder() / "runs"
 
 
 def jobs_folder() -> Path:

@@ -11,8 +11,8 @@ from typing import Any, Literal
 import msgspec
 from filelock import FileLock, Timeout
 
-from anchorlens.anchors.run import remove_run
-from anchorlens.building.job import BuildJob, Extraction, job_folders
+from anchorlens.anchors.run import is_run, remove_run
+from anchorlens.building.job import BuildJob, Extraction, job_folders, runs_folder
 from anchorlens.building.output import remove_bundle
 from anchorlens.errors import AnchorlensError
 from anchorlens.utils.files import LOCK, atomic_file, remove_abandoned_scratch, writing
@@ -22,17 +22,19 @@ WORKER_LOCK = ".lock"
 CANCEL = "cancel"
 STATUS = "status.json"
 LOG = "log.txt"
+LOG_LINES_SHOWN = 40
 
 _STARTED: dict[Path, subprocess.Popen[bytes]] = {}  # a process takes a moment to reach its lock
 _STARTING = threading.Lock()
 
 
 class JobStatus(msgspec.Struct, frozen=True):
-    """`message` is the work in hand, or why it failed."""
+    """`message` is the work in hand, or why it failed. `warnings` say why its bundle may be poor."""
 
     state: Literal["running", "done", "failed", "cancelled", "killed"] = "running"
     message: str = msgspec.field(default="Starting", name="said")
     share: float = 0.0
+    warnings: tuple[str, ...] = ()
 
     def save(self, folder: Path) -> None:
         with atomic_file(folder / STATUS) as scratch:
@@ -60,8 +62,17 @@ def status_of(job: BuildJob) -> JobStatus:
     if not running and status.state == "running":
         _clear_scratch(job)
         cancelled = (job.folder / CANCEL).exists()
-        return JobStatus("cancelled" if cancelled else "killed", status.message, status.share)
+        return JobStatus("cancelled" if cancelled else "killed", status.message, status.share, status.warnings)
     return status
+
+
+def log_of(job: BuildJob) -> str:
+    """The end of the latest attempt's log, with each progress bar as it was left."""
+    path = job.folder / LOG
+    if not path.is_file():
+        return ""
+    lines = path.read_bytes().decode(errors="replace").replace("\r\n", "\n").strip().split("\n")
+    return "\n".join(line.rpartition("\r")[2] for line in lines[-LOG_LINES_SHOWN:])
 
 
 def _clear_scratch(job: BuildJob) -> None:
@@ -70,10 +81,12 @@ def _clear_scratch(job: BuildJob) -> None:
 
 
 def start(job: BuildJob) -> None:
-    """Start or resume a job. One runs at a time."""
+    """Start a job, resume it, or go on with it under changed settings. One runs at a time."""
     with _STARTING, writing(job.folder):
         if running := [folder for folder in job_folders() if is_running(folder)]:
             raise AnchorlensError(f"{running[0].name} is being built. Wait for it, or cancel it.")
+        if job.folder in job_folders():
+            _drop_outdated_runs(BuildJob.load(job.folder), job)
         job.save()
         (job.folder / CANCEL).unlink(missing_ok=True)
         JobStatus().save(job.folder)
@@ -85,6 +98,16 @@ def start(job: BuildJob) -> None:
                 stderr=subprocess.STDOUT,
                 **detached_process_options(),
             )
+
+
+def _drop_outdated_runs(old: BuildJob, new: BuildJob) -> None:
+    """Anchors that were made with other settings cannot be resumed."""
+    outdated = _runs_used_by(old) - _runs_used_by(new)
+    if isinstance(new.anchors, Extraction) and new.anchors != old.anchors:
+        if is_run(new.run) and new.run.resolve() in _runs_of_other_jobs(new):
+            raise AnchorlensError(f"Another build uses the anchors of {new.name}. Start a new build for new anchors.")
+        outdated.add(new.run.resolve())
+    _release(outdated, new)
 
 
 def detached_process_options() -> dict[str, Any]:
@@ -100,22 +123,33 @@ def cancel(job: BuildJob) -> None:
 
 
 def remove(job: BuildJob) -> None:
-    """Delete a job with its bundle, and with its run unless that was borrowed or another job borrows it."""
+    """Delete a job with its bundle, and the builds' runs that it was the last to use. A user's own run stays."""
     if is_running(job.folder):
         raise AnchorlensError(f"{job.name} is being built. Cancel it first.")
     with writing(job.folder):
         (job.bundle / LOCK).unlink(missing_ok=True)
         remove_bundle(job.bundle)
-        if isinstance(job.anchors, Extraction) and str(job.run) not in _sources_of_other_jobs(job):
-            remove_run(job.run)
+        _release(_runs_used_by(job), job)
     shutil.rmtree(job.folder, ignore_errors=True)
 
 
-def _sources_of_other_jobs(job: BuildJob) -> list[str]:
-    sources = []
+def _release(runs: set[Path], job: BuildJob) -> None:
+    """Delete those of the runs that no other job uses."""
+    for run in runs - _runs_of_other_jobs(job):
+        remove_run(run)
+
+
+def _runs_used_by(job: BuildJob) -> set[Path]:
+    """The builds' runs among its anchors and guides."""
+    folders = {Path(source).resolve() for source in (job.run, *job.guides.values())}
+    return {folder for folder in folders if folder.parent == runs_folder().resolve()}
+
+
+def _runs_of_other_jobs(job: BuildJob) -> set[Path]:
+    runs = set()
     for folder in job_folders():
         if folder != job.folder:
+            runs.add((runs_folder() / folder.name).resolve())  # even if its order is damaged
             with suppress(AnchorlensError):
-                other = BuildJob.load(folder)
-                sources += [str(other.run), *other.guides.values()]
-    return sources
+                runs |= _runs_used_by(BuildJob.load(folder))
+    return runs

@@ -6,14 +6,13 @@ from pathlib import Path
 
 from anchorlens.anchors.run import is_run, read_run_manifest
 from anchorlens.building.catalogue import offered_bundles
-from anchorlens.building.job import jobs_folder
+from anchorlens.building.job import jobs_folder, runs_folder
 from anchorlens.bundle.manifest import is_bundle
 from anchorlens.bundle.reading import shipped_bundles
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.reading import is_gensim_name
 from anchorlens.text.corpus import find_corpus
 from anchorlens.text.languages import ENGLISH, get_language
-from anchorlens.utils.paths import builds_folder
 
 CORPORA = {"gensim-sample": "gensim's Wikipedia sample", "wikipedia": "The reference corpus (103 MB)"}
 GUIDES = {
@@ -63,7 +62,7 @@ def run_source(typed: str) -> str:
 
 def kept_runs() -> list[Path]:
     """The folders whose anchors can be fitted again: earlier builds' runs, and the shipped bundles."""
-    runs = [folder for folder in sorted(builds_folder().glob("runs/*")) if is_run(folder)]
+    runs = [folder for folder in sorted(runs_folder().glob("*")) if is_run(folder)]
     return runs + list(shipped_bundles().values())
 
 
@@ -93,8 +92,8 @@ def _guide_source(typed: str) -> tuple[str, str]:
 
 def free_name(typed: str) -> str:
     name = "-".join(typed.lower().split())
-    if name and (name in offered_bundles() or (jobs_folder() / name).exists()):
-        raise AnchorlensError(f"There is a bundle or build named {name} already. Choose another name.")
+    if name and _is_in_use(name):
+        raise AnchorlensError(f"There is a bundle, build or run named {name} already. Choose another name.")
     return name
 
 
@@ -103,14 +102,12 @@ def name_for_model(model: str) -> str:
     stem = re.sub(r"[^a-z0-9]+", "-", Path(model).name.lower()).strip("-")[:32] or "model"
     name = stem
     number = 1
-    while name in offered_bundles() or (jobs_folder() / name).exists():
+    while _is_in_use(name):
         number += 1
         name = f"{stem}-{number}"
     return name
 
 
-def unused_name() -> str:
-    number = 1
-    while (jobs_folder() / f"my-bundle-{number}").exists():
-        number += 1
-    return f"my-bundle-{number}"
+def _is_in_use(name: str) -> bool:
+    """A deleted build's run stays, under its name, while another build uses it."""
+    return name in offered_bundles() or (jobs_folder() / name).exists() or is_run(runs_folder() / name)

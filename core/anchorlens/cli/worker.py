@@ -3,6 +3,8 @@
 import os
 import sys
 import threading
+import traceback
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +13,8 @@ from filelock import FileLock
 from anchorlens.building.job import BuildJob
 from anchorlens.building.process import CANCEL, WORKER_LOCK, JobStatus
 from anchorlens.cli.main import run_command
-from anchorlens.errors import AnchorlensError
+from anchorlens.cli.output import note
+from anchorlens.errors import AnchorlensError, first_sentence
 from anchorlens.utils import progress
 
 REPORT_SECONDS = 0.5
@@ -23,6 +26,7 @@ class Watcher(threading.Thread):
     def __init__(self, folder: Path) -> None:
         super().__init__(daemon=True)
         self.step = "Starting"
+        self.warnings: tuple[str, ...] = ()
         self._folder = folder
         self._finished = threading.Event()
 
@@ -33,7 +37,13 @@ class Watcher(threading.Thread):
             stage, share = progress.latest()
             message = f"{self.step}: {stage}" if stage else self.step
             with suppress(AnchorlensError):
-                JobStatus("running", message, share).save(self._folder)
+                JobStatus("running", message, share, self.warnings).save(self._folder)
+
+    def keep_warning(self, message: Warning | str, category: type[Warning], *place: object, **more: object) -> None:
+        """The log gets them all. The page gets those meant for users, and not a library's notes to programmers."""
+        note(str(message))
+        if category is UserWarning and str(message) not in self.warnings:
+            self.warnings += (str(message),)
 
     def finish(self) -> None:
         self._finished.set()
@@ -42,6 +52,7 @@ class Watcher(threading.Thread):
 
 def work(job: BuildJob) -> JobStatus:
     watcher = Watcher(job.folder)
+    warnings.showwarning = watcher.keep_warning
     watcher.start()
     try:
         commands = job.commands()
@@ -50,10 +61,13 @@ def work(job: BuildJob) -> JobStatus:
             progress.report("", 0)
             run_command(words)
     except AnchorlensError as error:
-        return JobStatus("failed", str(error))
+        return JobStatus("failed", str(error), warnings=watcher.warnings)
+    except Exception as error:
+        traceback.print_exc()
+        return JobStatus("failed", f"Something unexpected went wrong: {first_sentence(error)}. The log has more.")
     finally:
         watcher.finish()
-    return JobStatus("done", "", 1.0)
+    return JobStatus("done", "", 1.0, watcher.warnings)
 
 
 if __name__ == "__main__":
