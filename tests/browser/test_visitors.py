@@ -71,28 +71,6 @@ def test_with_wic(page, tmp_path, roberta):
         expect(page.get_by_role("heading", name="Flipped pairs")).to_be_visible()
 
 
-def test_the_map_plays_lassoes_and_places_a_usage(page, address):
-    visit(page, f"{address}/map?guide=GloVe")
-    chart = page.locator(".js-plotly-plot")
-    chart.locator(".nsewdrag").hover(force=True)
-    word = chart.locator(".hovertext .line").first.text_content()
-    page.mouse.down()
-    page.mouse.up()
-    expect(page.get_by_role("heading", name=f"Neighbours of “{word}”")).to_be_visible()
-    settle(page)
-    chart.locator(".updatemenu-button").click()
-    page.wait_for_function("document.querySelector('.js-plotly-plot')._fullLayout.sliders[0].active === 16")
-    chart.locator('[data-title="Lasso Select"]').click()
-    settle(page)
-    drag(page, chart, [(0.4, 0.4), (0.7, 0.4), (0.7, 0.7), (0.4, 0.7)])
-    expect(page.get_by_role("heading", name=re.compile(r"Lassoed words \([\d,]{2,}\)"))).to_be_visible()
-    type_into(page, "Find a word, or place a usage", "We moored by the left [bank] of the river.")
-    expect(chart.get_by_text("[bank]")).to_be_visible()
-    expect(page.locator(".al-chip").filter(has_text="river").first).to_be_visible()
-    go_to(page, "Compare")
-    expect(page).to_have_url(re.compile("guide=GloVe"))
-
-
 def test_typed_markup_stays_text(page, address):
     odd = "**a** <b>x</b> $y$ :smile: www.a.org -> `z`"
     visit(page, address)

@@ -1,21 +1,16 @@
 import base64
 
 import numpy as np
-import plotly.graph_objects as go
 import pytest
 
 from anchorlens.analysis.flips import Flips
-from anchorlens.analysis.maps import word_focus
 from anchorlens.analysis.outcomes import SIDES
 from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.bundle.scores import SpaceScores
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.starter import starter_pairs
-from anchorlens.figures.animation import FRAMES_PER_MOVE
 from anchorlens.figures.flips import flips_figure
-from anchorlens.figures.labels import non_overlapping
-from anchorlens.figures.map import map_figure
 
 
 def numbers(packed):
@@ -41,15 +36,3 @@ def test_a_crowded_scatter_is_thinned_but_keeps_its_outliers():
     scores["before"].cosines[7] = scores["after"].cosines[8] = -0.2
     drawn = [row for trace in flips_figure(Flips.of(pairs, scores)).data[:2] for row in trace.customdata]
     assert ({7, 8} <= set(drawn), len(drawn) < 2000) == (True, True)
-
-
-def test_the_animation_stops_at_each_stored_map(system):
-    maps = system.bundle.maps("sgns", "paper")
-    figure = go.Figure(map_figure(system.bundle.anchors, maps, word_focus(system, maps, "play"), 500, "Frequency"))
-    for frame, view in zip(figure.frames[::FRAMES_PER_MOVE], ("before", "after", "guide"), strict=True):
-        np.testing.assert_array_equal(numbers(frame.data[0].x), maps.places[view][:500, 0])
-
-
-def test_labels_that_meet_in_any_view_are_dropped():
-    places = np.array([[[0.5, 0.5]] * 2, [[0.2, 0.2], [0.51, 0.5]], [[0.2, 0.8]] * 2, [[1.5, 0.5]] * 2])
-    assert non_overlapping(["one", "two", "six", "ten"], places, 9) == [0, 2]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,11 @@ from anchorlens.analysis.neighbours import Neighbour, Neighbourhood
 from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import Anchors, Maps
 from anchorlens.errors import AnchorlensError
+from anchorlens.text.languages import Language
 from anchorlens.text.usage import Usage
 
+COMMON_WORDS = 2_000  # a rarer word has few usages, so its anchor is noisy
+MIN_LETTERS = 3
 PLACING_NEIGHBOURS = 5
 CLUSTER_WIDTH = 0.15  # maps have a standard deviation of 1
 
@@ -24,6 +28,23 @@ def maps_of(system: System) -> Maps:
 
 def opening_word(anchors: Anchors) -> str:
     return "play" if "play" in anchors.rows else anchors.words[len(anchors.words) // 10]
+
+
+def is_content_word(word: str, language: Language) -> bool:
+    """Function words and stray letters say little about a place on the map."""
+    is_long_enough = len(word) >= MIN_LETTERS or not word.isascii()
+    return is_long_enough and word.lower() not in language.stop_words
+
+
+def by_change(change: np.ndarray) -> list[int]:
+    """Rows, those with the most new neighbours first, and the more frequent first among equals."""
+    return np.argsort(-change, kind="stable").tolist()
+
+
+def moved_most(system: System, maps: Maps, count: int) -> list[str]:
+    """The common content words whose neighbours changed most."""
+    words = (system.bundle.anchors.words[row] for row in by_change(maps.change[:COMMON_WORDS]))
+    return list(islice((word for word in words if is_content_word(word, system.language)), count))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +88,26 @@ def _place_among(anchors: Anchors, layout: np.ndarray, neighbours: Sequence[Neig
     weights = closeness * np.exp(-squared_distances)
     strongest = weights.sum(axis=1).argmax()
     return np.average(points, axis=0, weights=weights[strongest])
+
+
+def change_sentence(focus: Focus) -> str:
+    gained = len(focus.neighbourhood.gained)
+    nearest = len(focus.neighbourhood.after)
+    subject = f"this use of “{focus.usage.word}”" if focus.usage else f"“{focus.label}”"
+    if gained == 0:
+        return f"The transform changes none of the {nearest} words nearest to {subject}."
+    return f"The transform replaces {gained} of the {nearest} words nearest to {subject}."
+
+
+def rows_inside(places: np.ndarray, corners: np.ndarray) -> list[int]:
+    """The points within a polygon: a ray from each of them crosses its sides an odd number of times."""
+    x, y = places.T
+    inside = np.zeros(len(places), bool)
+    for (x1, y1), (x2, y2) in zip(corners, np.roll(corners, 1, axis=0), strict=True):
+        if y1 != y2:
+            crossing_x = x1 + (y - y1) * (x2 - x1) / (y2 - y1)
+            inside ^= ((y1 > y) != (y2 > y)) & (x < crossing_x)
+    return np.flatnonzero(inside).tolist()
 
 
 def word_table(anchors: Anchors, maps: Maps, rows: Iterable[int]) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The map of anchors, animated from before to after to the guide."""
+"""The map of anchors as a Plotly figure, for notebooks. It is animated from before to after to the guide."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,10 +11,9 @@ from anchorlens.bundle.reading import VIEWS, Anchors, Maps
 from anchorlens.figures.animation import FRAMES, frame_slider, nearest_view, places_at, play_button
 from anchorlens.figures.escape import for_plotly
 from anchorlens.figures.labels import non_overlapping
+from anchorlens.figures.map_points import COLOUR_SCALE, MARK_COLOURS, MAX_LABEL
 from anchorlens.figures.style import (
     BROKEN,
-    NEUTRAL,
-    SPACE_COLOURS,
     FigureDict,
     badge,
     figure_dict,
@@ -23,9 +22,7 @@ from anchorlens.figures.style import (
     word_badge,
 )
 
-COLOURINGS = ("Neighbourhood change", "Frequency")
 MAX_LABELS = 20
-_COLOUR_SCALE = ((0.0, "#99A1AD"), (1 / 3, "#6FA5A0"), (2 / 3, "#5F7FD6"), (1.0, "#B03BEB"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +57,7 @@ class _MovingLabels:
         return _MovingLabels([self.texts[index] for index in kept], self.paths[kept])
 
 
-def map_figure(
-    anchors: Anchors, maps: Maps, focus: Focus, count: int = 5000, colouring: str = COLOURINGS[0], zoom: bool = False
-) -> FigureDict:
+def map_figure(anchors: Anchors, maps: Maps, focus: Focus, count: int = 5000) -> FigureDict:
     """Draw the `count` most frequent anchors. Each point's `customdata` is its row among the anchors."""
     paths = np.stack([maps.places[view] for view in VIEWS], axis=1)
     focus_path = np.array([[focus.places[view] for view in VIEWS]])
@@ -73,17 +68,16 @@ def map_figure(
     neighbours = kept + lost + gained
 
     traces = [
-        _MovingTrace(_anchor_style(anchors, maps, rows, colouring), paths[rows]),
-        _MovingTrace(_neighbour_style(anchors, kept, "kept", NEUTRAL), paths[kept]),
-        _MovingTrace(_neighbour_style(anchors, lost, "lost", SPACE_COLOURS["before"]), paths[lost]),
-        _MovingTrace(_neighbour_style(anchors, gained, "gained", SPACE_COLOURS["after"]), paths[gained]),
+        _MovingTrace(_anchor_style(anchors, maps, rows), paths[rows]),
+        _MovingTrace(_neighbour_style(anchors, kept, "kept"), paths[kept]),
+        _MovingTrace(_neighbour_style(anchors, lost, "lost"), paths[lost]),
+        _MovingTrace(_neighbour_style(anchors, gained, "gained"), paths[gained]),
         _MovingTrace(_focus_style(), focus_path),
     ]
-    low, high = _corners(np.concatenate([focus_path, paths[neighbours]]), None if zoom else paths[rows])
+    low, high = _corners(np.concatenate([focus_path, paths[neighbours]]), paths[rows])
 
-    # Up close the neighbours are named first; from afar, common words serve as landmarks.
-    named = neighbours + rows if zoom else _landmarks(anchors, rows)
-    texts = [focus.label[:30]] + [anchors.words[row] for row in named]
+    named = _landmarks(anchors, rows)
+    texts = [focus.label[:MAX_LABEL]] + [anchors.words[row] for row in named]
     labels = _MovingLabels(texts, np.concatenate([focus_path, paths[named]])).spaced_out(low, high)
 
     figure = figure_dict(
@@ -93,7 +87,7 @@ def map_figure(
         legend={"title": {"text": "Neighbours"}},
         xaxis=_axis("UMAP 1", low[0], high[0]),
         yaxis=_axis("UMAP 2", low[1], high[1]),
-        dragmode="pan",  # Streamlit turns clicks off while the lasso is in hand
+        dragmode="pan",
         annotations=labels.at(0),
         updatemenus=[play_button()],
         sliders=[frame_slider()],
@@ -121,12 +115,10 @@ def _label_position(x: float, y: float) -> FigureDict:
     return {"x": 0, "y": 0, "visible": False}
 
 
-def _corners(focused: np.ndarray, others: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+def _corners(focused: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The plot's low and high corner. It holds the focused points, and of the others all but a few far islands."""
-    points = focused.reshape(-1, 2)
-    if others is not None:
-        bulk = np.nanpercentile(others.reshape(-1, 2), [0.3, 99.7], axis=0)
-        points = np.concatenate([points, bulk])
+    bulk = np.nanpercentile(others.reshape(-1, 2), [0.3, 99.7], axis=0)
+    points = np.concatenate([focused.reshape(-1, 2), bulk])
     low = np.nanmin(points, axis=0)
     high = np.nanmax(points, axis=0)
     margin = 0.04 * (high - low) + 0.1
@@ -143,31 +135,28 @@ def _axis(title: str, low: float, high: float) -> FigureDict:
     }
 
 
-def _anchor_style(anchors: Anchors, maps: Maps, rows: list[int], colouring: str) -> FigureDict:
-    colour_bar: FigureDict = {"thickness": 10, "len": 0.6}
-    if colouring == "Frequency":
-        values = np.log10(anchors.counts[rows])
-        colour_bar["title"] = {"text": "Corpus count", "side": "right"}
-        colour_bar["tickvals"] = list(range(9))
-        colour_bar["ticktext"] = [f"{10**power:,}" for power in range(9)]
-    else:
-        values = maps.change[rows]
-        colour_bar["title"] = {"text": "New neighbours", "side": "right"}
-        colour_bar["tickformat"] = ".0%"
+def _anchor_style(anchors: Anchors, maps: Maps, rows: list[int]) -> FigureDict:
+    values = maps.change[rows]
+    colour_bar = {
+        "thickness": 10,
+        "len": 0.6,
+        "title": {"text": "New neighbours", "side": "right"},
+        "tickformat": ".0%",
+    }
     marker = {
         "size": 4 if len(rows) > 1000 else 7,
         "opacity": 0.8,
         "color": packed_floats(values),
         "cmin": float(values.min()),
         "cmax": float(max(np.percentile(values, 99), values.min() + 0.1)),
-        "colorscale": _COLOUR_SCALE,
+        "colorscale": COLOUR_SCALE,
         "colorbar": colour_bar,
     }
     return _word_style(anchors, rows, "anchors", marker) | {"showlegend": False}
 
 
-def _neighbour_style(anchors: Anchors, rows: list[int], name: str, colour: str) -> FigureDict:
-    marker = {"size": 10, "color": colour, "line": {"width": 1.5, "color": "white"}}
+def _neighbour_style(anchors: Anchors, rows: list[int], name: str) -> FigureDict:
+    marker = {"size": 10, "color": MARK_COLOURS[name], "line": {"width": 1.5, "color": "white"}}
     return _word_style(anchors, rows, name, marker)
 
 
