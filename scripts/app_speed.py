@@ -1,72 +1,87 @@
-"""What one visitor waits for in Chromium: the first chart, a new pair, and a switch of page."""
+"""How long visitors wait, in this checkout and in an earlier one, as a Markdown table.
 
-import shutil
-import time
-from itertools import islice
+Machines differ, so each target is a share of the earlier checkout's time in the same run. It takes about ten minutes.
+"""
 
+import argparse
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import classroom
+import large_file
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
-from serving import PAGES, new_pairs, server
+import one_visitor
+from serving import HERE
 
-STARTS = 3
-TYPED = 20
-ROUNDS = 4
-CHART = "document.querySelector('[data-stale=false] .js-plotly-plot .main-svg')"
-FINISHED = "document.querySelector('[data-test-script-state=notRunning]')"
-# Timed inside the page, from the key or the click until the change is there and the script has ended.
-WATCH = """condition => { window.waited = new Promise(done => {
-    let began; const holds = new Function(`return ${condition}`);
-    for (const name of ['keydown', 'click']) addEventListener(name, e => began = e.timeStamp, true);
-    const look = () => began && holds() ? done((performance.now() - began) / 1000) : setTimeout(look, 5);
-    look();
-}) }"""
+Row = tuple[str, str, str, str]  # what is measured, the earlier figure, this one, and the target
+MAX_SECONDS_FOR_100 = 5
+MAX_GIGABYTES_FOR_100 = 3
 
 
-def new_pair(page: Page, number: int, sentences: tuple[str, str]) -> float:
-    """Each box is entered in turn, as a person must. The second one is timed."""
-    for place, sentence in enumerate(sentences):
-        box = page.locator(f'input[aria-label="Sentence {place + 1}"]')
-        box.fill(sentence)
-        shown = f"document.querySelectorAll('.al-usage')[{place}]?.textContent.startsWith('{number}: ')"
-        page.evaluate(WATCH, f"{shown} && {FINISHED}")
-        box.press("Enter")
-        seconds = page.evaluate("window.waited")
-        page.wait_for_timeout(400)
-    return seconds
+def against(title: str, earlier: float, now: float, share: float, base: float | None = None) -> Row:
+    """The target is `share` of `base`, which is the earlier figure unless it is given."""
+    target = share * (base or earlier)
+    return title, f"{earlier:.2f} s", f"{now:.2f} s", f"{target:.2f} s: {'met' if now <= target else 'missed'}"
 
 
-def switch(page: Page, name: str) -> float:
-    title = page.locator("h1").inner_text()
-    moved = f"(document.querySelector('h1')?.innerText ?? `{title}`) != `{title}`"
-    conditions = [moved, FINISHED] if name == "build" else [moved, FINISHED, CHART]
-    page.evaluate(WATCH, " && ".join(conditions))
-    page.get_by_role("link", name=name.title()).click()
-    seconds = page.evaluate("window.waited")
-    page.wait_for_timeout(1500)
-    return seconds
+def browser_rows(earlier: Path, seconds: float) -> Iterator[Row]:
+    old = {action: np.median(times) for action, times in one_visitor.waits(earlier).items()}
+    new = {action: np.median(times) for action, times in one_visitor.waits(HERE).items()}
+    yield against("A newly typed pair, to its result", old["pair"], new["pair"], 0.5)
+    yield against("The first opening of Map", old["first map"], new["first map"], 0.5)
+    yield against("Later openings of Map", old["later map"], new["later map"], 0.5)
+    yield against("A change of strength", old["strength"], new["strength"], 0.15 / 0.5, base=old["pair"])
 
 
-def time_typing_and_switching(page: Page) -> None:
-    page.get_by_text("Model ready").wait_for(timeout=300_000)
-    times = [new_pair(page, number, pair) for number, pair in enumerate(islice(new_pairs(), TYPED))]
-    print(f"A new pair: median {np.median(times):.2f} s, most {max(times):.2f} s")
-    switches: dict[str, list[float]] = {name: [] for name in (*PAGES, "compare")}
-    for _ in range(ROUNDS):
-        for name in switches:
-            switches[name].append(switch(page, name))
-    for name, (first, *later) in switches.items():
-        print(f"To {name}: first {first:.2f} s, later a median of {np.median(later):.2f} s")
+def slow_answer(record: classroom.Record) -> float:
+    return float(np.percentile(record.times["new pair"], 95))
 
 
-with sync_playwright() as playwright:
-    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--enable-unsafe-swiftshader"])
-    for start in range(1, STARTS + 1):
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
-        began = time.perf_counter()
-        with server() as (port, _):
-            page.goto(f"http://127.0.0.1:{port}", wait_until="commit")
-            page.wait_for_function(CHART, polling=20)
-            print(f"From the command to the first chart: {time.perf_counter() - began:.1f} s", flush=True)
-            if start == STARTS:
-                time_typing_and_switching(page)
-        page.close()
+def checked(record: classroom.Record) -> str:
+    wrong, count = classroom.wrong_results(record)
+    return f"{len(record.errors)} errors, {wrong} wrong of {count} checked, {record.peak_gigabytes:.2f} GB"
+
+
+def class_rows(earlier: Path, seconds: float) -> Iterator[Row]:
+    old = classroom.lesson(earlier, 30, seconds)
+    new = classroom.lesson(HERE, 30, seconds)
+    yield against("30 visitors typing, 95th percentile", slow_answer(old), slow_answer(new), 1.5 / 4.2)
+    yield "30 visitors, the server's CPU time", f"{old.cpu_seconds:.0f} s", f"{new.cpu_seconds:.0f} s", ""
+
+
+def crowd_rows(earlier: Path, seconds: float) -> Iterator[Row]:
+    record = classroom.lesson(HERE, 100, seconds)
+    print(classroom.summary(record), file=sys.stderr)
+    is_met = slow_answer(record) <= MAX_SECONDS_FOR_100
+    target = f"{MAX_SECONDS_FOR_100} s: {'met' if is_met else 'missed'}"
+    yield "100 visitors typing, 95th percentile", "", f"{slow_answer(record):.2f} s", target
+    yield "100 visitors, errors and peak memory", "", checked(record), f"None, and {MAX_GIGABYTES_FOR_100} GB"
+
+
+def file_rows(earlier: Path, seconds: float) -> Iterator[Row]:
+    old = large_file.waits(earlier)
+    new = large_file.waits(HERE)
+    titles = {"alone": "with no file", "read": "while a large file is read", "scored": "while it is scored"}
+    for phase, title in titles.items():
+        figures = [f"{np.median(times[phase]):.2f} s, at most {max(times[phase]):.2f} s" for times in (old, new)]
+        yield f"The server's answer to a pair, {title}", figures[0], figures[1], ""
+
+
+PARTS: dict[str, Callable[[Path, float], Iterator[Row]]] = {
+    "browser": browser_rows,
+    "class": class_rows,
+    "crowd": crowd_rows,
+    "file": file_rows,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("earlier", type=Path, help="the folder of an earlier checkout, as `git worktree add` makes")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--seconds", type=float, default=60, help="the length of each class")
+    args = parser.parse_args()
+    print("| | Earlier | Now | Target |\n|---|---|---|---|")
+    for part in args.parts:
+        for row in PARTS[part](args.earlier.resolve(), args.seconds):
+            print(f"| {' | '.join(row)} |", flush=True)

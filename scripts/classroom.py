@@ -97,12 +97,13 @@ def wrong_results(record: Record) -> tuple[int, int]:
     return wrong, len(checked)
 
 
-def describe(record: Record) -> None:
+def summary(record: Record) -> str:
+    lines = []
     for kind, times in record.times.items():
         median, high, most = np.percentile(times, [50, 95, 100])
-        print(f"{kind:9} {len(times):4} times: median {median:.2f} s, 95th percentile {high:.2f} s, most {most:.2f} s")
-    print(f"The server took {record.cpu_seconds:.0f} s of CPU time, and at most {record.peak_gigabytes:.2f} GB.")
-    print(f"Errors: {len(record.errors)}", *set(record.errors), sep="\n", flush=True)
+        lines.append(f"{kind:9} {len(times):4} times: median {median:.2f} s, 95% {high:.2f} s, most {most:.2f} s")
+    lines.append(f"The server took {record.cpu_seconds:.0f} s of CPU time, and at most {record.peak_gigabytes:.2f} GB.")
+    return "\n".join([*lines, f"Errors: {len(record.errors)}", *set(record.errors)])
 
 
 if __name__ == "__main__":
@@ -111,5 +112,5 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=float, default=180)
     args = parser.parse_args()
     record = lesson(HERE, args.visitors, args.seconds)
-    describe(record)
+    print(summary(record), flush=True)
     print("Wrong results: {} of {} checked".format(*wrong_results(record)))
