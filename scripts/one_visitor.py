@@ -19,7 +19,7 @@ GROUPS = {"Compare": "Explore", "Map": "Explore"}
 FINISHED = "document.querySelector('[data-test-script-state=notRunning]')"
 COSINE_AFTER = "document.querySelectorAll('.al-value, [data-testid=stMetricValue]')[2]?.textContent"
 TITLE = "document.querySelector('h1')?.textContent"
-MAP_DRAWN = "document.querySelector('[data-stale=false] .js-plotly-plot canvas')"
+MAP_DRAWN = "document.querySelector('.al-map[data-drawn], [data-stale=false] .js-plotly-plot canvas')"
 # Timed inside the page, from the key or the click until the change is there, the script has ended and a frame is drawn.
 WATCH = """condition => { window.waited = new Promise(done => {
     let began; const holds = new Function(`return ${condition}`);

@@ -5,6 +5,7 @@ because the one that the browser sends may be a click behind. A page keeps its v
 """
 
 import math
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import wraps
@@ -18,6 +19,7 @@ from pages.shared import address, text
 T = TypeVar("T")
 SETTINGS = "settings"  # the sidebar's view, which is in every page's address
 OPEN_VIEWS = "open views"
+RESEND_SECONDS = 20
 TOO_LONG = "Some of your text is too long for a link, so a reload or a copied address will not have it."
 
 # Streamlit adds to the browser's history whenever the address is written. That may be twice for one click, as when a
@@ -94,6 +96,7 @@ class View:
     page: str
     names: tuple[str, ...] = ()
     values: dict[str, str] = field(default_factory=dict)
+    _resend_until: dict[str, float] = field(default_factory=dict)
 
     @classmethod
     def of(cls, page: str) -> "View":
@@ -155,9 +158,15 @@ class View:
                 self.values[name] = _as_text(value)
 
     def key(self, name: str, value: object) -> str:
-        """The key of a widget that shows `value`. For a widget with a callback of its own; others use `bound`."""
+        """The key of a widget that shows `value`. For a widget with a callback of its own; others use `bound`.
+
+        Streamlit sends a value once. If the next run comes before a slow browser has drawn the widget, it starts on
+        its first option and reports that as a choice. So the value is sent with every run for a while.
+        """
         key = f"{self.page}_{name}"
         if key not in st.session_state or st.session_state[key] != value:
+            self._resend_until[key] = time.monotonic() + RESEND_SECONDS
+        if time.monotonic() < self._resend_until.get(key, 0):
             st.session_state[key] = value
         return key
 

@@ -5,9 +5,10 @@ from playwright.sync_api import expect
 
 from support.browser import APP, choose, serving, type_into, visit
 
+RESULTS = ".js-plotly-plot, .al-map[data-drawn], .al-gauge"
 ROUTES = {
     "": "Is it the same sense?",
-    "map": "Where do the anchors move?",
+    "map": "Where do the words move?",
     "flips": "Which verdicts flip?",
     "results": "Does the paper's result hold?",
     "method": "How does the transform work?",
@@ -22,7 +23,7 @@ def test_every_route_opens_as_the_first_visit_with_no_model_or_data(page, tmp_pa
     with serving(APP, tmp_path, HF_HUB_OFFLINE=1, HF_HOME=tmp_path) as address:
         page.goto(f"{address}/{route}")
         expect(page.get_by_role("heading", level=1)).to_have_text(ROUTES[route])
-        shown = page.get_by_role("button", name="Start") if route == "build" else page.locator(".js-plotly-plot")
+        shown = page.get_by_role("button", name="Start") if route == "build" else page.locator(RESULTS)
         expect(shown.first).to_be_visible()
         expect(page.get_by_test_id("stException")).to_have_count(0)
 

@@ -5,18 +5,10 @@ import pytest
 from playwright.sync_api import expect
 
 import anchorlens
-from support import COMMAND, PUBLIC_DATA, ROOT, WIC_ZIP, needs_wic
-from support.browser import box, drag, go_to, metric, serving, settle, type_into, visit
+from support import PUBLIC_DATA, ROOT, WIC_ZIP, needs_wic
+from support.browser import APP, box, drag, go_to, metric, serving, settle, type_into, visit
 
-APP = [*COMMAND, "app", "--no-browser", "--port", "{port}"]
 FIRST, SECOND = "The referee stopped the match.", "He lit two matches in the dark."
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory, roberta):
-    """A server with the model and no WiC."""
-    with serving(APP, tmp_path_factory.mktemp("server")) as address:
-        yield address
 
 
 def type_search_and_open_a_flip(page, address):
@@ -49,8 +41,8 @@ def type_search_and_open_a_flip(page, address):
     assert float(metric(page, "Cosine after").inner_text()) == pytest.approx(after, abs=0.01)
 
 
-def test_without_wic(page, address):
-    type_search_and_open_a_flip(page, address)
+def test_without_wic(page, app_address):
+    type_search_and_open_a_flip(page, app_address)
     expect(page.get_by_text("daughter (paper)")).to_have_count(0)
     go_to(page, "Flips")
     expect(page.get_by_text("WiC is not available, so the starter pairs are shown")).to_be_visible()
@@ -71,9 +63,9 @@ def test_with_wic(page, tmp_path, roberta):
         expect(page.get_by_role("heading", name="Flipped pairs")).to_be_visible()
 
 
-def test_typed_markup_stays_text(page, address):
+def test_typed_markup_stays_text(page, app_address):
     odd = "**a** <b>x</b> $y$ :smile: www.a.org -> `z`"
-    visit(page, address)
+    visit(page, app_address)
     type_into(page, "Sentence 1", f"=1 <i>and</i> [{odd}]")
     expect(page.locator(".al-usage").first).to_have_text(f"=1 <i>and</i> {odd}")
     type_into(page, "Sentence 2", "Nothing is marked.")

@@ -48,6 +48,7 @@ def test_a_wheel_installed_elsewhere_compares_and_opens_the_app(page, roberta, t
     assert found["after"] == pytest.approx(anchorlens.load().compare(*PAIR).after, abs=1e-4)
     with serving([commands / "anchorlens", "--no-browser", "--port", "{port}"], tmp_path, HF_HUB_OFFLINE=1) as address:
         visit(page, f"{address}/map")
+        expect(page.locator(".al-map[data-drawn]")).to_be_visible()
         assert "Network URL" not in (tmp_path / "server.log").read_text()
         expect(page.get_by_test_id("stApp")).to_have_css("color", "rgb(29, 34, 48)")  # the theme's
         go_to(page, "Compare")

@@ -7,8 +7,6 @@ import pytest
 
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.starter import starter_usages
-from anchorlens.encoders.encoder import Encoder
-from anchorlens.encoders.packing import pack_linear_layers
 from anchorlens.encoders.queue import MAX_INTERRUPTIONS, RequestQueue, small_batches
 from anchorlens.encoders.service import ModelService
 
@@ -78,11 +76,3 @@ def test_a_files_pass_is_broken_off_for_a_typed_pair_and_still_ends(tiny_bundle)
     assert finished == [False] * MAX_INTERRUPTIONS + [True, False]
     assert [len(result.result()) for result in typed] == [2] * (MAX_INTERRUPTIONS + 1)
     np.testing.assert_allclose([embedding.vector for embedding in found], expected, atol=1e-5)
-
-
-@pytest.mark.parametrize("family", ["roberta", "xlnet", "modernbert", "llama", "t5"])
-def test_packed_weights_give_the_same_vectors(tiny_model, family):
-    encoder = Encoder(str(tiny_model(family)), device="cpu", dtype="float32")
-    plain = [embedding.vector for embedding in encoder.encode(USAGES[:9])]
-    pack_linear_layers(encoder.model.module)
-    np.testing.assert_allclose([embedding.vector for embedding in encoder.encode(USAGES[:9])], plain, atol=1e-5)

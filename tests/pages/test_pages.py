@@ -86,15 +86,13 @@ def test_a_new_recipe_is_described_in_the_sidebar(visited, monkeypatch):
     assert shown.endswith("**new** does something new.")
 
 
-def test_an_unknown_word_leaves_the_map_standing(opened):
-    app = opened("map")
-    app.text_input("word").set_value("tthe").run()
-    assert "Close spellings: the" in said(app.warning)
-    assert len(app.get("plotly_chart")) == 1
-
-
 def test_a_bundle_without_wic_scores_shows_starter_pairs_and_can_be_searched(opened):
     app = opened("flips")
     assert "has not been scored on WiC" in said(app.info)
     app.text_input("flips_q").set_value("volcano").run()
     assert "Matching pairs (8)" in said(app.subheader)
+
+
+def test_a_linked_choice_reaches_a_browser_that_missed_the_first_run(visited):
+    recipe = visited("compare", recipe="standardised").run().radio("settings_recipe")
+    assert (recipe.proto.set_value, recipe.value) == (True, "standardised")

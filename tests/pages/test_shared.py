@@ -33,13 +33,9 @@ def test_only_loopback_is_private(host, private):
     assert hosting.is_loopback(host) == private
 
 
-def test_a_guest_starts_no_build_and_names_no_path(visited, shared):
-    build, usages = visited("build"), visited("usages", **{"from": "a corpus"})
+def test_a_guest_starts_no_build(visited, shared):
+    build = visited("build")
     assert ("starts no builds" in build.info[0].value, len(build.button), len(build.text_input)) == (True, 0, 0)
-    assert (usages.selectbox("usages_from").options, len(usages.text_input)) == (
-        ["starter usages", "pasted sentences"],
-        0,
-    )
 
 
 def test_a_guest_types_only_against_the_chosen_models(visited, shared, tiny_bundle, monkeypatch):

@@ -105,7 +105,7 @@ class ModelService:
             # their batch.
             encoder = Encoder.from_spec(self.spec, self._device, "float32", self._report)
             if self._queue:
-                _prepare_for_visitors(encoder, self._queue)
+                _allow_interruption(encoder, self._queue)
             return encoder
         except ModelUnavailableError:
             raise
@@ -124,19 +124,14 @@ class ModelService:
         self.share = 0.1 + 0.8 * min(share, 1)
 
 
-def _prepare_for_visitors(encoder: "Encoder", queue: RequestQueue) -> None:
-    """Make short texts quick, and let the queue break off a long pass between two of the model's layers."""
+def _allow_interruption(encoder: "Encoder", queue: RequestQueue) -> None:
+    """Let the queue break off a long pass between two of the model's layers."""
     import torch
 
-    from anchorlens.encoders.packing import pack_linear_layers
-
-    if encoder.device.type != "cpu":
-        return
     for blocks in encoder.model.module.modules():
         if isinstance(blocks, torch.nn.ModuleList):
             for block in blocks:
                 block.register_forward_pre_hook(lambda *_: queue.give_way())
-    pack_linear_layers(encoder.model.module)
 
 
 _SERVICES: dict[tuple[EncoderSpec, str], ModelService] = {}
