@@ -147,21 +147,25 @@ def _scores_by_space(
     """Also the number of subwords in each pair's more divided target. A benchmark's vectors are cached on disk."""
     pairs = given.pairs
     if given.file:
-        return _computed(system, pairs, encode or system.encode, tell)
+        return _computed(system, pairs, encode, tell)
     stored = system.bundle.scores(pairs.name)
     if stored and (scores := system.stored_scores(pairs)):
         return scores, stored.subword_counts
     if encode is None and system.needs_model(pairs.usages):
         encode = looked_up(CachedEncoder(system.bundle.encoder, system.device).encode(pairs.usages, pairs.name))
-    return _computed(system, pairs, encode or system.encode, tell)
+    return _computed(system, pairs, encode, tell)
 
 
-def _computed(system: System, pairs: PairSet, encode: Encode, tell: Tell) -> tuple[dict[str, SpaceScores], np.ndarray]:
+def _computed(
+    system: System, pairs: PairSet, encode: Encode | None, tell: Tell
+) -> tuple[dict[str, SpaceScores], np.ndarray]:
+    """An `encode` that is given shows its own progress."""
     chunks = defaultdict(list)
     subword_counts = []
     cut = []
-    with progress_bar("Scoring", len(pairs.pairs), " pairs", show=len(pairs.pairs) > 100) as bar:
-        for chunk, embeddings in encode_in_chunks(pairs.pairs, encode):
+    is_slow = encode is None and len(pairs.pairs) > 100 and system.needs_model(pairs.usages)
+    with progress_bar("Scoring", len(pairs.pairs), " pairs", show=is_slow) as bar:
+        for chunk, embeddings in encode_in_chunks(pairs.pairs, encode or system.encode):
             vectors = pair_vectors(chunk, embeddings)
             for space in SPACES:
                 chunks[space].append(paired_cosines(*system.into(space, vectors)))
