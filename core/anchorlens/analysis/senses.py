@@ -32,16 +32,23 @@ MIN_SHARE = 0.04  # of the usages; a smaller cluster is stray usages, which join
 class SenseTree:
     """Average-linkage clustering by cosine. It is cut where clusters are clearly unlike, so it can find one sense."""
 
-    def __init__(self, system: System, raw: np.ndarray, space: str = "after") -> None:
+    def __init__(
+        self,
+        system: System,
+        raw: np.ndarray,
+        space: str = "after",
+        margin: float = MARGIN,
+        min_share: float = MIN_SHARE,
+    ) -> None:
         from scipy.cluster.hierarchy import linkage
         from scipy.spatial.distance import squareform
 
         check_usage_count(len(raw))
         self.vectors = unit(system.into(space, raw))
-        self._parting_cosine = parting_cosine(system, space)
+        self.parting_cosine = parting_cosine(system, space, margin)
         distances = np.maximum(1 - self.vectors @ self.vectors.T, 0)
         self._merges = linkage(squareform(distances, checks=False), "average")
-        self._min_size = math.ceil(MIN_SHARE * len(raw))
+        self._min_size = math.ceil(min_share * len(raw))
 
     @cached_property
     def chosen_count(self) -> int:
@@ -50,7 +57,7 @@ class SenseTree:
     def senses(self, count: int | None = None) -> np.ndarray:
         """Each usage's sense, from 1 for the commonest."""
         if count is None:
-            return self._cut(int((self._merges[:, 2] <= 1 - self._parting_cosine).sum()), self._min_size)
+            return self._cut(int((self._merges[:, 2] <= 1 - self.parting_cosine).sum()), self._min_size)
         check_count(count, "The number of senses")
         if count > len(self.vectors):
             raise AnchorlensError(f"{len(self.vectors):,} usages cannot have {count:,} senses.")
@@ -97,7 +104,7 @@ def check_usage_count(count: int) -> None:
         raise AnchorlensError(f"Senses are found in up to {MAX_USAGES:,} usages, not {count:,}. Take a sample.")
 
 
-def parting_cosine(system: System, space: str) -> float:
+def parting_cosine(system: System, space: str, margin: float) -> float:
     """Clusters whose mean cosine is lower are two senses. It follows the bundle's threshold, so it fits any model."""
     alpha = min((0, *ALPHAS), key=lambda stored: abs(stored - system.alpha))
     if space == "after" and alpha == 0:
@@ -105,7 +112,7 @@ def parting_cosine(system: System, space: str) -> float:
     stored = system.bundle.scores(system.bundle.reference)
     assert stored is not None
     scores = stored.systems[system_key(space, system.guide, system.recipe, alpha)]
-    return scores.threshold - MARGIN * float(scores.cosines.std())
+    return scores.threshold - margin * float(scores.cosines.std())
 
 
 def _numbered_by_size(clusters: np.ndarray) -> np.ndarray:
