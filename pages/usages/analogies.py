@@ -4,7 +4,7 @@ import streamlit as st
 
 from anchorlens.analysis.system import System
 from anchorlens.figures.usages import grouped_bars
-from anchorlens.lessons.analogies import EXAMPLES, SharedVocabulary, answer_summary
+from anchorlens.lessons.analogies import EXAMPLES, SharedVocabulary
 from pages.shared import charts, loaders, text
 from pages.shared.view import View
 
@@ -24,9 +24,10 @@ def _show_analogy(view: View, vocabulary: SharedVocabulary) -> None:
     st.selectbox("Choose or type an analogy", options, accept_new_options=True, **view.bound("analogy", typed))
     answers = vocabulary.solve_analogy(typed)
     st.html("".join(text.chip_row(space.title(), neighbours) for space, neighbours in answers.items()))
-    st.markdown(answer_summary(typed, answers))
+    st.markdown(vocabulary.answer_summary(typed, answers))
     st.caption(
-        f"The nearest of {len(vocabulary.words):,} words. As is usual, the three that you typed cannot be the answer."
+        f"The nearest of {len(vocabulary.words):,} words. As is usual, "
+        "the three that you typed cannot be the answer, with or without capitals."
     )
 
 

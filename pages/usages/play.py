@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from anchorlens.analysis.changes import SIDES
 from anchorlens.analysis.neighbours import nearest_in_guide
+from anchorlens.analysis.outcomes import SIDES
 from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import guide_title
 from anchorlens.figures.escape import for_html, for_markdown

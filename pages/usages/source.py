@@ -1,68 +1,100 @@
-"""Where one word's usages come from: the starter usages, pasted sentences, or a corpus."""
+"""Where the texts come from: the starter usages, pasted sentences, uploaded files, or a corpus on this machine."""
+
+from collections.abc import Sequence
+from functools import lru_cache
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from anchorlens.analysis.system import System
-from anchorlens.datasets.starter import starter_usages
-from anchorlens.lessons.usage_sources import MAX_USAGES, corpus_usages, pasted_usages
-from anchorlens.lessons.usages import UNLABELLED, EncodedUsages, encode_starter_usages
-from anchorlens.text.usage import Usage
-from pages.shared import model, visitor
-from pages.shared.view import View
+from anchorlens.datasets.collection import Collection, Survey, find_collection
+from anchorlens.errors import AnchorlensError
+from anchorlens.figures.escape import for_markdown
+from anchorlens.lessons.usage_sources import pasted_table, starter_table
+from anchorlens.text.languages import Language
+from anchorlens.workspace import texts
+from pages.shared import visitor
+from pages.shared.view import View, widget_value
+from pages.usages import uploads
 
 STARTER = "starter usages"
 PASTED = "pasted sentences"
+UPLOADED = "uploaded files"
 CORPUS = "a corpus"
+SAMPLE_CORPUS = "gensim-sample"
+OF_THESE_TEXTS = "word clusters colour group labels first second rank page"  # choices that go when the texts change
 STARTER_NOTE = "The starter sentences were written for Anchorlens, and their senses are model-labelled."
-MAX_PASTED = 50_000
+MAX_PASTED = 400_000
+MAX_ROWS_LISTED = 20
 EXAMPLE = "river | We walked along the [bank].\nmoney | The bank raised its rates.\nmoney | Both banks close at noon."
+PASTE_HELP = (
+    "A sense label and a bar may come first, or paste columns from a spreadsheet. Brackets are needed only where the "
+    "word is in doubt. What you paste is part of this page's link."
+)
+CORPUS_HELP = (
+    "A file, folder or glob on this machine: running text in any format that a build reads, or tables of usages. "
+    "Each subfolder can be a group."
+)
 
 
-def choose(view: View, system: System, controls: DeltaGenerator) -> EncodedUsages | None:
-    """The choices go in `controls`. Returns None while there is nothing to draw yet."""
-    sources = [STARTER, PASTED] if visitor.is_guest() else [STARTER, PASTED, CORPUS]
-    source = view.select(controls.selectbox, "Usages from", "from", sources, width=180)
-    if source == STARTER:
-        words = dict.fromkeys(labelled.word for labelled in starter_usages())
-        word = view.select(controls.selectbox, "Word", "word", words, width=150)
-        return encode_starter_usages(system, word)
-
-    word = view.get("word").strip() or "bank"
-    controls.text_input("Word", width=150, **view.bound("word", word))
-    if source == PASTED:
-        usages, senses = _ask_for_sentences(word)
-    else:
-        usages = _ask_for_corpus(word, controls)
-        senses = [UNLABELLED] * len(usages)
-    if not usages or not model.can_encode(system, usages):
-        return None
-    with st.spinner("Reading the sentences…"):
-        return EncodedUsages.encode(system, usages, senses)
-
-
-def _ask_for_sentences(word: str) -> tuple[list[Usage], list[str]]:
-    label = f"One sentence a line, up to {MAX_USAGES}. A sense label and a bar may come first."
-    pasted = st.text_area(label, key="pasted", placeholder=EXAMPLE, max_chars=MAX_PASTED, persist_state="session")
-    if not pasted.strip():
-        return [], []
-    return pasted_usages(pasted, word)
-
-
-def _ask_for_corpus(word: str, controls: DeltaGenerator) -> list[Usage]:
-    # The path is not in the address, so that no link can make the app read a file.
-    path = controls.text_input(
-        "Corpus",
-        "gensim-sample",
-        key="corpus",
-        help="A file, folder or glob on this machine, in any format that `anchorlens anchors` reads.",
-        persist_state="session",
+def choose(view: View, controls: DeltaGenerator, can_paste: bool = True) -> str:
+    sources = [STARTER, PASTED, UPLOADED] if can_paste else [STARTER, UPLOADED]
+    if not visitor.is_guest():
+        sources.append(CORPUS)
+    clears = f"{OF_THESE_TEXTS} words"
+    return view.select(
+        controls.selectbox, "Usages from", "from", sources, clears, format_func=str.capitalize, width=170
     )
-    if not path.strip():
-        return []
-    return _search_corpus(path.strip(), word)
 
 
-@st.cache_data(max_entries=16, ttl="10m", show_spinner="Searching the corpus…")
-def _search_corpus(path: str, word: str) -> list[Usage]:
-    return corpus_usages(path, word)
+def collection_of(view: View, source: str, language: Language, controls: DeltaGenerator) -> Collection | None:
+    """Draw what the source needs. Returns None while there is nothing to read yet."""
+    if source == STARTER:
+        return Collection((starter_table(),))
+    if source == PASTED:
+        return _ask_for_sentences(view, language)
+    if source == UPLOADED:
+        files = uploads.choose(view, language, controls, OF_THESE_TEXTS)
+        return texts.as_collection(files, language, uploads.limits()) if files else None
+    return _ask_for_corpus(view, language, controls)
+
+
+def _ask_for_sentences(view: View, language: Language) -> Collection | None:
+    label = "One sentence a line"
+    pasted = view.text(st.text_area, label, "pasted", placeholder=EXAMPLE, help=PASTE_HELP, height=100)
+    if len(pasted) > MAX_PASTED:
+        raise AnchorlensError(f"That is {len(pasted):,} characters, and the limit is {MAX_PASTED:,}. Upload a file.")
+    if not pasted.strip():
+        return None
+    return _pasted(pasted, view.get("word").strip(), language)
+
+
+@lru_cache(maxsize=32)
+def _pasted(pasted: str, word: str, language: Language) -> Collection:
+    return Collection((pasted_table(pasted, word, language),), language)
+
+
+def _ask_for_corpus(view: View, language: Language, controls: DeltaGenerator) -> Collection:
+    workspace = visitor.workspace()
+    path = texts.remembered_corpus(workspace, view.get("corpus")) or SAMPLE_CORPUS
+    key = view.key("corpus", path)
+
+    def save() -> None:
+        typed = widget_value(key).strip().strip('"')
+        view.set("group labels first second rank page", corpus=typed and texts.remember_corpus(workspace, typed))
+
+    controls.text_input("Corpus", key=key, on_change=save, help=CORPUS_HELP, width=260)
+    return find_collection([path], language)
+
+
+def show_faulty_rows(survey: Survey) -> None:
+    if survey.problems:
+        count = "1 row was" if len(survey.problems) == 1 else f"{len(survey.problems):,} rows were"
+        st.warning(for_markdown(f"{count} left out. {survey.problems[0]}"), icon=":material/error:")
+    if len(survey.problems) > 1 or survey.doubts:
+        with st.expander(f"Rows left out: {len(survey.problems):,}. Rows used with a doubt: {len(survey.doubts):,}."):
+            st.text("\n".join([*_first(survey.problems), *_first(survey.doubts)]))
+
+
+def _first(rows: Sequence[str]) -> list[str]:
+    more = [f"… and {len(rows) - MAX_ROWS_LISTED:,} more."] if len(rows) > MAX_ROWS_LISTED else []
+    return [*rows[:MAX_ROWS_LISTED], *more]

@@ -3,7 +3,6 @@ import pytest
 from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
 from scipy.spatial.distance import pdist
-from sklearn.metrics import adjusted_rand_score
 
 import anchorlens
 from anchorlens import AnchorlensError
@@ -12,9 +11,8 @@ from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.starter import starter_usages
 from anchorlens.encoders.service import model_service
 from anchorlens.lessons import layers
-from anchorlens.lessons.analogies import SharedVocabulary, answer_summary
+from anchorlens.lessons.analogies import SharedVocabulary, parse_analogy
 from anchorlens.lessons.spread import KINDS, SINGLE_SENSE, Spread, spread_findings, spreads
-from anchorlens.lessons.usage_sources import corpus_usages, pasted_usages
 from anchorlens.lessons.usages import EncodedUsages, encode_starter_usages
 from anchorlens.lessons.walkthrough import Walkthrough
 from anchorlens.utils.vectors import cosine_matrix, paired_cosines
@@ -38,7 +36,8 @@ def test_analogies_and_simlex_match_gensim(system):
     vocabulary = SharedVocabulary(system)
     theirs = KeyedVectors(300)
     theirs.add_vectors(vocabulary.words, vocabulary.vectors["guide"])
-    expected = theirs.most_similar(["king", "woman"], ["man"], topn=5)
+    expected = theirs.most_similar(["king", "woman"], ["man"], topn=8)
+    expected = [(word, cosine) for word, cosine in expected if word not in ("King", "Man", "Woman")][:5]
     assert [word for word, _ in vocabulary.solve_analogy("king − man + woman")["guide"]] == [
         word for word, _ in expected
     ]
@@ -54,9 +53,14 @@ def test_analogies_and_simlex_match_gensim(system):
         vocabulary.solve_analogy("king - man")
 
 
-def test_a_wrong_answer_is_said():
+@pytest.mark.parametrize("typed", ["king + woman - man", "-man+king+woman", "king − man ＋ woman = ?"])
+def test_an_analogys_terms_may_come_in_any_order(typed):
+    assert parse_analogy(typed) == ["king", "man", "woman"]
+
+
+def test_a_wrong_answer_is_said(system):
     found = {"guide": [anchorlens.load().neighbours("king", k=1)[0]._replace(word="prince")]}
-    assert answer_summary("king - man + woman", found).endswith("but guide gives *prince*.")
+    assert SharedVocabulary(system).answer_summary("Woman + king - man", found).endswith("but guide gives *prince*.")
 
 
 def test_the_spread_matches_scipy(system):
@@ -73,21 +77,10 @@ def test_the_spreads_verdict_follows_the_numbers(change, phrase):
     assert phrase in spread_findings(dict.fromkeys(KINDS, Spread(1, 1 + change, change + np.linspace(-0.1, 0.1), 9)))[0]
 
 
-def test_clusters_find_the_senses_of_plant_and_a_flat_word_has_a_map(system):
+def test_a_flat_word_has_a_map(system):
     plant = encode_starter_usages(system, "plant")
-    assert adjusted_rand_score(plant.senses, plant.clusters(system, "before", 3)) > 0.7
-    assert np.isfinite(
-        EncodedUsages(plant.usages[:3], "aaa", plant.vectors[[0, 0, 0]]).projections(system)["after"]
-    ).all()
-
-
-def test_pasted_lines_and_a_corpus_give_usages(tmp_path):
-    usages, senses = pasted_usages("river | By the [shore].\r\n\n Banks and a bank.\nA [bank] | a bar", "bank")
-    assert ([u.word for u in usages], senses) == (["shore", "Banks", "bank", "bank"], ["river", *["no label"] * 3])
-    with pytest.raises(AnchorlensError, match="Line 2: It has no brackets, and no form of “bank”"):
-        pasted_usages("a bank\nnothing", "bank")
-    (tmp_path / "c.txt").write_text("No. A bank.\n\nThe Bank shut.\n\nAn embankment.\n\nOne more bank.\n")
-    assert [usage.word for usage in corpus_usages(str(tmp_path), "bank")] == ["bank", "Bank", "bank"]
+    flat = EncodedUsages(plant.usages[:3], "aaa", plant.vectors[[0, 0, 0]])
+    assert np.isfinite(flat.projections(system)["after"]).all()
 
 
 def test_the_stored_layers_are_the_models_and_their_fitted_mix_is_the_bundles_vector(system, roberta):

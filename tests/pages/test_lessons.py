@@ -19,18 +19,13 @@ def test_each_link_of_the_lesson_plan_opens_its_view_without_a_model(visited, mo
     app = visited(page, **address)
     assert not app.warning
     for name, value in address.items():
-        shown = app.session_state[{"compare": "shown_example", "map": "word"}.get(page, f"{page}_{name}")]
+        shown = app.session_state[{"compare": "shown_example"}.get(page, f"{page}_{name}")]
         assert value == (f"{shown:g}" if isinstance(shown, float) else shown)
 
 
-def test_pasted_sentences_a_corpus_and_a_changed_mix(visited, tiny_bundle, corpus_file, monkeypatch):
+def test_a_changed_mix(visited, tiny_bundle, monkeypatch):
     monkeypatch.setenv("ANCHORLENS_BUNDLES", str(tiny_bundle))
     model_service(open_bundle(tiny_bundle).encoder).encoder()
-    pasted, corpus = (visited("usages", **{"from": source}) for source in ("pasted sentences", "starter usages"))
-    pasted.text_area("pasted").set_value("a | A bank.\na | Two banks.\n<b> | The [shore].").run()
-    corpus.session_state["corpus"] = str(corpus_file)
-    corpus.selectbox("usages_from").set_value("a corpus").run()
-    assert [len(app.get("plotly_chart")) for app in (pasted, corpus)] == [2, 2]
     app = visited("layers", a="A [dog].")
     fitted = [metric.value for metric in app.metric]
     assert not app.info

@@ -56,6 +56,10 @@ class RankedWord:
     change: Change | None = None
     corrected_p: float | None = None
 
+    @property
+    def is_significant(self) -> bool:
+        return self.corrected_p is not None and self.corrected_p < SIGNIFICANT
+
 
 Embed = Callable[[Sequence[Usage]], np.ndarray]
 RANKING_COLUMNS = ("word", "score", "difference", "p_value", "first_count", "second_count", "uncorrected_p")

@@ -125,14 +125,14 @@ def without(usage: Usage, spans: Sequence[Span]) -> Usage:
             left = _cut_out(left, start, end)
     if not left.strip() and usage.parts[0].strip() and usage.parts[0][-1].isspace():
         left = f"{STAND_IN} "
-    return Usage(left + word + right, len(left), len(left) + len(word))
+    return Usage(left + word + right.rstrip(), len(left), len(left) + len(word))
 
 
 def _cut_out(text: str, start: int, end: int) -> str:
     """A space beside the word goes with it, unless that would join two other words."""
     before = text[:start]
     after = text[end:]
-    if before.endswith(" ") and not after[:1].isalnum():
+    if before.endswith(" ") and after.startswith(tuple(" .,;:!?)")):
         return before[:-1] + after
     if not before:
         return after.removeprefix(" ")

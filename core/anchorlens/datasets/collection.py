@@ -16,6 +16,7 @@ from anchorlens.datasets.usage_tables import TextTable, marks_a_word, read_text_
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.concordance import MAX_USAGES, Concordance, Hit, Sampler, surroundings
 from anchorlens.text.corpus import Corpus, find_corpus
+from anchorlens.text.labels import in_natural_order, label_key, spelled_alike
 from anchorlens.text.languages import ENGLISH, Language, get_language
 from anchorlens.text.matching import WordMatcher
 from anchorlens.text.usage import Usage
@@ -26,6 +27,7 @@ FOLDER = "folder"
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".parquet", ".xlsx"}
 MAX_TABLE_BYTES = 20_000_000  # a larger table is streamed as running text, without its other columns
 MIN_FILES_AS_DOCUMENTS = 20
+MAX_GROUPS = 500  # a column with more values holds something else, such as identifiers
 CACHED_ROWS = 100_000
 
 Advance = Callable[[int], object]  # is told the bytes read from disk
@@ -91,28 +93,43 @@ class Collection:
         self, words: Sequence[str], grouping: str, groups: Sequence[str], limit: int, advance: Advance = _ignore
     ) -> dict[str, list[Concordance]]:
         """For each word, up to `limit` usages from each of these groups."""
-        samplers = {word: {group: Sampler(word, limit, self.language) for group in groups} for word in words}
+        keys = [label_key(group) for group in groups]
+        samplers = {word: {key: Sampler(word, limit, self.language) for key in keys} for word in words}
         for word, hit in self._hits(words, advance):
-            if sampler := samplers[word].get(hit.fields.get(grouping, "").strip()):
+            if sampler := samplers[word].get(label_key(hit.fields.get(grouping, ""))):
                 sampler.add(hit)
-        return {word: [samplers[word][group].concordance() for group in groups] for word in words}
+        return {word: [samplers[word][key].concordance() for key in keys] for word in words}
 
     def survey(self) -> Survey:
         words: Counter[str] = Counter()
-        values: dict[str, set[str]] = defaultdict(set)
+        values: dict[str, list[str]] = defaultdict(list)
         problems = []
         doubts = []
         for part in self.parts:
             for grouping, value in _place_of(part).items():
-                values[grouping].add(value)
+                values[grouping].append(value)
             if table := self._table_in(part):
                 words.update(filter(None, table.words))
                 for column, cells in table.columns.items():
-                    values[column].update(filter(None, map(str.strip, cells)))
+                    values[column] += dict.fromkeys(cells)
                 problems += [f"{table.name}, line {line:,}: {cause}" for line, cause in table.problems]
                 doubts += [f"{table.name}, line {line:,}: {cause}" for line, cause in table.doubts]
-        groupings = {grouping: sorted(found) for grouping, found in values.items() if len(found) > 1}
+        groupings = {}
+        for grouping, found in values.items():
+            groups = set(spelled_alike(found)) - {""}
+            if 1 < len(groups) <= MAX_GROUPS:
+                groupings[grouping] = in_natural_order(groups)
         return Survey([word for word, _ in words.most_common()], groupings, problems, doubts)
+
+    def check(self) -> None:
+        """Refuse a file that is not text, or a table in which no row can be used. Only a text's start is read."""
+        for part in self.parts:
+            table = self._table_in(part)
+            if table and not table.rows:
+                cause = f" Line {table.problems[0].line:,}: {table.problems[0].cause}" if table.problems else ""
+                raise AnchorlensError(f"{table.name} has no row that can be used.{cause}")
+            if not table and isinstance(part, TextFile) and not next(self._paragraphs(part, _ignore), None):
+                raise AnchorlensError(f"{part.name} holds no text.")
 
     def _hits(self, words: Sequence[str], advance: Advance) -> Iterator[tuple[str, Hit]]:
         matcher = WordMatcher(list(dict.fromkeys(words)), self.language)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -25,7 +25,10 @@ CHUNK_USAGES = 512  # each chunk is a file, so a stopped call loses one at most
 
 
 class CachedEncoder:
-    """The model loads only on a miss. An entry that cannot be read or written is only a miss."""
+    """The model loads only on a miss. An entry that cannot be read or written is only a miss.
+
+    `encode` stands in for the model, for a caller that has it loaded already.
+    """
 
     def __init__(
         self,
@@ -34,18 +37,20 @@ class CachedEncoder:
         dtype: str = "auto",
         refresh: bool = False,
         per_layer: bool = False,
+        encode: Callable[[Sequence[Usage]], list[Embedding]] | None = None,
     ) -> None:
         self._spec = spec
         self._device = device
         self._dtype = dtype
         self._refresh = refresh
         self._per_layer = per_layer
+        self._encode = encode
 
-    def encode(self, usages: Sequence[Usage], name: str) -> dict[Usage, Embedding]:
-        """`name` says what the usages are, for the progress bar."""
+    def encode(self, usages: Sequence[Usage], name: str | None) -> dict[Usage, Embedding]:
+        """`name` says what the usages are, for the progress bar. With None there is no bar."""
         ordered = sorted(usages, key=lambda usage: (len(usage.text), usage.text, usage.start))
         embeddings: dict[Usage, Embedding] = {}
-        with progress_bar(f"Vectors for {name}", _characters(ordered), " characters") as bar:
+        with progress_bar(f"Vectors for {name}", _characters(ordered), " characters", show=name is not None) as bar:
             for start in range(0, len(ordered), CHUNK_USAGES):
                 chunk = ordered[start : start + CHUNK_USAGES]
                 embeddings.update(zip(chunk, self._encode_chunk(chunk), strict=True))
@@ -64,7 +69,8 @@ class CachedEncoder:
         if not self._refresh:
             with suppress(AnchorlensError):
                 return _load(path)
-        embeddings = self._encoder.encode(usages)
+        encode = self._encode or self._encoder.encode
+        embeddings = encode(usages)
         with suppress(AnchorlensError):
             _save(path, embeddings)
         return embeddings

@@ -1,5 +1,7 @@
 """Analogies and word similarity, in the guide and in the anchors before and after."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,16 +44,35 @@ class SharedVocabulary:
         }
 
     def solve_analogy(self, typed: str, k: int = 5) -> dict[str, list[Neighbour]]:
-        """In each space, the words nearest to `a - b + c`. As is usual, those three are not allowed as answers."""
-        words = [find_anchor(self._anchors, word) for word in _parse_analogy(typed)]
+        """In each space, the words nearest to `a - b + c`. As is usual, those three are no answers, in any case."""
+        words = [find_anchor(self._anchors, word) for word in parse_analogy(typed)]
         if missing := [word for word in words if word not in self._rows]:
             raise AnchorlensError(f"The guide has no vector for “{missing[0]}”.")
         rows = [self._rows[word] for word in words]
+        typed_words = {word.casefold() for word in words}
+        barred = {word for word in self.words if word.casefold() in typed_words}
         answers = {}
         for space, vectors in self.vectors.items():
             a, b, c = vectors[rows]
-            answers[space] = top_neighbours(self.words, vectors @ unit(a - b + c), k, skip=words)
+            answers[space] = top_neighbours(self.words, vectors @ unit(a - b + c), k, skip=barred)
         return answers
+
+    def answer_summary(self, typed: str, answers: Mapping[str, Sequence[Neighbour]]) -> str:
+        """Whether each space gives the textbook answer. It is empty for an analogy that is not one of the examples."""
+        expected = _textbook_answer(typed)
+        if expected is None:
+            return ""
+        if not any(word.casefold() == expected for word in self.words):
+            has_anchor = any(word.casefold() == expected for word in self._anchors.words)
+            cause = "the static vectors lack it" if has_anchor else "this model keeps no anchor for it"
+            return f"The textbook answer is *{expected}*, but {cause}, so no space could give it."
+        mistakes = []
+        for space, neighbours in answers.items():
+            if neighbours[0].word.casefold() != expected:
+                mistakes.append(f"{space} gives *{neighbours[0].word}*")
+        if mistakes:
+            return f"The textbook answer is *{expected}*, but {', and '.join(mistakes)}."
+        return f"The textbook answer is *{expected}*, and all three give it."
 
     @cached_property
     def task_results(self) -> list[TaskResult]:
@@ -92,13 +113,22 @@ class SharedVocabulary:
         return TaskResult("SimLex-999", len(ratings), len(rated), by_space)
 
 
-def _parse_analogy(typed: str) -> list[str]:
-    first, _, rest = typed.replace("−", "-").replace("–", "-").partition("-")
-    second, _, third = rest.partition("+")
-    words = [first.strip(), second.strip(), third.strip()]
-    if not all(words):
-        raise AnchorlensError("Type three words, as in: king - man + woman.")
-    return words
+def parse_analogy(typed: str) -> list[str]:
+    """As a, b and c in `a - b + c`. The terms may come in any order, and an equals sign may follow."""
+    signed = unicodedata.normalize("NFKC", typed).partition("=")[0].replace("−", "-").replace("–", "-").strip()
+    if not signed.startswith(("+", "-")):
+        signed = f"+{signed}"
+    terms = [(sign, word.strip()) for sign, word in re.findall(r"([+-])([^+-]*)", signed)]
+    added = [word for sign, word in terms if sign == "+"]
+    taken = [word for sign, word in terms if sign == "-"]
+    if len(added) != 2 or len(taken) != 1 or not all(added + taken):
+        raise AnchorlensError("Type three words, two added and one taken away, as in: king - man + woman.")
+    return [added[0], taken[0], added[1]]
+
+
+def _textbook_answer(typed: str) -> str | None:
+    a, b, c = parse_analogy(typed.casefold())
+    return EXAMPLES.get(f"{a} - {b} + {c}") or EXAMPLES.get(f"{c} - {b} + {a}")
 
 
 def _analogy_questions() -> dict[str, list[list[str]]]:
@@ -128,17 +158,3 @@ def _analogy_accuracy(vectors: np.ndarray, questions: np.ndarray) -> float:
         if similarity.argmax() == question[3]:
             correct += 1
     return correct / len(questions)
-
-
-def answer_summary(typed: str, answers: Mapping[str, Sequence[Neighbour]]) -> str:
-    """Whether each space gives the textbook answer. It is empty for an analogy that is not one of the examples."""
-    if typed not in EXAMPLES:
-        return ""
-    expected = EXAMPLES[typed]
-    mistakes = []
-    for space, neighbours in answers.items():
-        if neighbours[0].word != expected:
-            mistakes.append(f"{space} gives *{neighbours[0].word}*")
-    if mistakes:
-        return f"The textbook answer is *{expected}*, but {', and '.join(mistakes)}."
-    return f"The textbook answer is *{expected}*, and all three give it."

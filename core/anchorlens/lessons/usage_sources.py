@@ -1,85 +1,139 @@
-"""Gathering one word's usages from pasted sentences or from a corpus."""
+"""Usages that need no file: the starter usages, and pasted sentences."""
 
-import time
+import csv
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
-from anchorlens.datasets.corpora import corpus_sources
+from anchorlens.datasets.starter import starter_usages
+from anchorlens.datasets.usage_tables import TextTable, marks_a_word
 from anchorlens.errors import AnchorlensError
-from anchorlens.lessons.usages import UNLABELLED
-from anchorlens.text.corpus import find_corpus
-from anchorlens.text.targets import occurrences
+from anchorlens.text.formats.columns import TEXT_NAMES
+from anchorlens.text.forms import lemma_of
+from anchorlens.text.languages import ENGLISH, Language
+from anchorlens.text.matching import WordMatcher
 from anchorlens.text.usage import Usage, read_marks
-from anchorlens.text.words import sentences_of, word_spans
+from anchorlens.text.words import can_be_anchor, words_of
 
-MAX_USAGES = 100
-MIN_USAGES = 3
-MAX_SENSE_LENGTH = 40
-SEARCH_SECONDS = 10
+LABEL = "label"
+MADE_UP_PERIOD = "made-up period"
+MADE_TO_CHANGE = ("mouse", "fan")  # these have one sense in each made-up period
+RANKED_EXAMPLES = ("bank", "bat", "crane", "daughter", "fan", "mouse", "oxygen")
+_HEADERS = {*TEXT_NAMES, "sentence", "sentences", "usage", "usages", "context", "example", "examples"}
 
 
-def pasted_usages(pasted: str, word: str) -> tuple[list[Usage], list[str]]:
-    """The usages and their senses. A line is one sentence, perhaps after `sense |`."""
+@cache
+def starter_table() -> TextTable:
+    """With a grouping that shows what change looks like. All but two words are dealt evenly into its periods."""
+    starter = starter_usages()
+    first_senses: dict[str, str] = {}
+    periods = []
+    for row, labelled in enumerate(starter):
+        is_earlier = row % 2 == 0
+        if labelled.word in MADE_TO_CHANGE:
+            is_earlier = first_senses.setdefault(labelled.word, labelled.sense) == labelled.sense
+        periods.append("earlier" if is_earlier else "later")
+    columns = {LABEL: [labelled.sense for labelled in starter], MADE_UP_PERIOD: periods}
+    return TextTable(
+        "starter", [labelled.usage for labelled in starter], [labelled.word for labelled in starter], columns
+    )
+
+
+class _Line(NamedTuple):
+    number: int
+    cells: list[str]
+
+
+def pasted_table(pasted: str, word: str = "", language: Language = ENGLISH) -> TextTable:
+    """A line is one sentence, perhaps after `label |`, or a spreadsheet's row with its columns in any order.
+
+    Brackets mark a usage. In a line without them, each form of `word` is one: by default, the commonest word.
+    """
+    lines = [_Line(number, _cells_of(line)) for number, line in enumerate(pasted.split("\n"), 1) if line.strip()]
+    header = lines.pop(0).cells if lines and _is_header(lines[0].cells) else []
+    if not lines:
+        raise AnchorlensError("There is no sentence yet. Paste one on each line.")
+    word = word or _commonest_word(lines, language)
+    matcher = WordMatcher([word], language)
+    width = max(len(line.cells) for line in lines)
+    text_column = max(range(width), key=lambda column: _likeness_to_sentences(lines, column, matcher))
+
     usages: list[Usage] = []
-    senses: list[str] = []
-    for number, line in enumerate(pasted.split("\n"), 1):
-        if not line.strip():
-            continue
-        sense, sentence = _split_off_sense(line)
-        try:
-            in_line = _usages_in(sentence, word)
-        except AnchorlensError as error:
-            raise AnchorlensError(f"Line {number}: {error}") from None
+    rows = []
+    for line in lines:
+        cells = line.cells + [""] * (width - len(line.cells))
+        if len(line.cells) == 1:  # a sentence with no label, among labelled ones
+            cells[0], cells[text_column] = cells[text_column], cells[0]
+        in_line = _usages_in(cells[text_column], line.number, word, matcher)
         usages += in_line
-        senses += [sense] * len(in_line)
-        if len(usages) > MAX_USAGES:
-            raise AnchorlensError(f"There are more than {MAX_USAGES} usages, which is the limit.")
-    if len(usages) < MIN_USAGES:
-        raise AnchorlensError(f"A map needs at least {MIN_USAGES} usages.")
-    return usages, senses
+        rows += [cells] * len(in_line)
+
+    columns: dict[str, list[str]] = {}
+    for column in range(width):
+        cells = [row[column] for row in rows]
+        if column != text_column and any(cells):
+            columns[_column_name(header, column, is_first=not columns)] = cells
+    return TextTable("pasted", usages, [word] * len(usages), columns)
 
 
-def _split_off_sense(line: str) -> tuple[str, str]:
-    sense, bar, sentence = line.partition("|")
-    if not bar or "[" in sense:
-        return UNLABELLED, line.strip()
-    return sense.strip()[:MAX_SENSE_LENGTH] or UNLABELLED, sentence.strip()
+def _cells_of(line: str) -> list[str]:
+    if "\t" in line:
+        return [_unquoted(cell.strip()) for cell in line.split("\t")]
+    label, bar, sentence = line.partition("|")
+    if not bar or "[" in label:
+        return [line.strip()]
+    return [label.strip(), sentence.strip()]
 
 
-def _usages_in(sentence: str, word: str) -> list[Usage]:
-    """The bracketed usage or, without brackets, each form of `word`."""
-    marked = read_marks(sentence)
+def _unquoted(cell: str) -> str:
+    """A spreadsheet wraps a cell that holds quotes in more quotes, and doubles its own."""
+    if len(cell) > 2 and cell[0] == cell[-1] == '"' and '""' in cell:
+        return "\t".join(next(csv.reader([cell.replace("\r", " ")], delimiter="\t")))
+    return cell
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return any(cell.casefold() in _HEADERS for cell in cells) and all(len(cell.split()) <= 2 for cell in cells)
+
+
+def _column_name(header: Sequence[str], column: int, is_first: bool) -> str:
+    if column < len(header) and header[column]:
+        return header[column]
+    return LABEL if is_first else f"column {column + 1}"
+
+
+def _commonest_word(lines: Sequence[_Line], language: Language) -> str:
+    """A bracketed word counts for more than any number of others."""
+    marked: Counter[str] = Counter()
+    plain: Counter[str] = Counter()
+    for line in lines:
+        text = " ".join(line.cells)
+        if "]" in text.partition("[")[2]:
+            marked[lemma_of(text.partition("[")[2].partition("]")[0].strip() or "?", language)] += 1
+        words = [word for word in words_of(text, language) if word.lower() not in language.stop_words]
+        plain.update(dict.fromkeys((lemma_of(word, language) for word in words), 1))
+    for word, _ in [*marked.most_common(), *plain.most_common()]:
+        if can_be_anchor(word):
+            return word
+    raise AnchorlensError("Type the word to study, or put brackets around it in each sentence.")
+
+
+def _likeness_to_sentences(lines: Sequence[_Line], column: int, matcher: WordMatcher) -> tuple[int, int, int]:
+    """How many of a column's cells hold the word, how many mark one, and their length."""
+    cells = [line.cells[column] for line in lines if len(line.cells) > max(column, 1)]
+    holding = sum(marks_a_word(cell) or bool(matcher.find(cell)) for cell in cells)
+    return holding, sum(map(marks_a_word, cells)), sum(map(len, cells))
+
+
+def _usages_in(sentence: str, line_number: int, word: str, matcher: WordMatcher) -> list[Usage]:
+    try:
+        marked = read_marks(sentence)
+    except AnchorlensError as error:
+        raise AnchorlensError(f"Line {line_number}: {error}") from None
     if isinstance(marked, Usage):
         return [marked]
-    if not word:
-        raise AnchorlensError("It has no brackets.")
-    usages = list(occurrences(word, marked))
+    usages = [Usage(marked, match.start, match.end) for match in matcher.find(marked)]
     if not usages:
-        raise AnchorlensError(f"It has no brackets, and no form of “{word}”.")
+        raise AnchorlensError(f"Line {line_number}: It has no brackets, and no form of “{word}”.")
     return usages
-
-
-def corpus_usages(source: str, word: str) -> list[Usage]:
-    """The first usages of the word, in any case but not inflected, that a short search finds. One a paragraph."""
-    usages: list[Usage] = []
-    deadline = time.monotonic() + SEARCH_SECONDS
-    for paragraph in find_corpus(corpus_sources(source)).paragraphs():
-        usage = _first_usage(paragraph, word)
-        if usage and usage not in usages:
-            usages.append(usage)
-        if len(usages) == MAX_USAGES or time.monotonic() > deadline:
-            break
-    if len(usages) < MIN_USAGES:
-        raise AnchorlensError(
-            f"A search of up to {SEARCH_SECONDS} s found “{word[:40]}” {len(usages)} times. A map needs {MIN_USAGES}."
-        )
-    return usages
-
-
-def _first_usage(paragraph: str, word: str) -> Usage | None:
-    wanted = word.casefold()
-    if wanted not in paragraph.casefold():  # far quicker than splitting it
-        return None
-    for sentence in sentences_of(paragraph):
-        for start, end in word_spans(sentence):
-            if sentence[start:end].casefold() == wanted:
-                return Usage(sentence, start, end)
-    return None

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from anchorlens.analysis.changes import SIDES
+from anchorlens.analysis.sense_wording import labels_notice
 from anchorlens.analysis.system import System
-from anchorlens.analysis.wording import group_notice
-from anchorlens.bundle.maps import aligned
+from anchorlens.analysis.word_study import principal_planes
 from anchorlens.datasets.starter import starter_usages
 from anchorlens.text.usage import Usage
-from anchorlens.utils.vectors import cosine_matrix, principal_axes, top_k, unit
-
-UNLABELLED = "no label"
+from anchorlens.utils.vectors import top_k, unit
 
 # Indices among the starter usages of "play".
 THEATRE_PLAY = 0
@@ -35,36 +32,13 @@ class EncodedUsages:
         return cls(usages, senses, vectors)
 
     def projections(self, system: System) -> dict[str, np.ndarray]:
-        """Each space in its own principal plane, "after" turned to match "before"."""
-        before = _principal_plane(system.into("before", self.vectors))
-        after = _principal_plane(system.into("after", self.vectors))
-        return {"before": before, "after": aligned(after, before)}
-
-    def clusters(self, system: System, space: str, count: int) -> list[str]:
-        """Ward's clusters in the full space, numbered in order of appearance."""
-        from scipy.cluster.hierarchy import fcluster, linkage
-
-        tree = linkage(unit(system.into(space, self.vectors)), "ward")
-        clusters = fcluster(tree, count, "maxclust").tolist()
-        order = list(dict.fromkeys(clusters))
-        return [f"cluster {order.index(cluster) + 1}" for cluster in clusters]
+        return principal_planes(system, self.vectors)
 
     def sense_mean(self, sense: str) -> np.ndarray:
         return self.vectors[np.array(self.senses) == sense].mean(axis=0)
 
     def notice(self, system: System) -> str | None:
-        """What the transform did within and between senses, or None if no two usages share a label."""
-        rows = [row for row, sense in enumerate(self.senses) if sense != UNLABELLED]
-        senses = [self.senses[row] for row in rows]
-        if len(set(senses)) == len(senses):
-            return None
-        matrices = {side: cosine_matrix(system.into(side, self.vectors[rows])) for side in SIDES}
-        return group_notice(senses, matrices)
-
-
-def _principal_plane(vectors: np.ndarray) -> np.ndarray:
-    rows = unit(vectors)
-    return (rows - rows.mean(axis=0)) @ principal_axes(rows, 2)
+        return labels_notice(system, self.vectors, self.senses)
 
 
 def encode_starter_usages(system: System, word: str | None = None) -> EncodedUsages:

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
+from anchorlens.text.labels import spelled_alike
 from anchorlens.text.languages import Language
 from anchorlens.text.matching import Match
 from anchorlens.text.usage import Usage
@@ -49,7 +50,7 @@ class Hit(NamedTuple):
     is_whole: bool = False  # a table gave this very text, so it is not cut down to one sentence
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Concordance:
     """A sample of a word's usages in the corpus's order, and how often the whole corpus has each form."""
 
@@ -62,7 +63,8 @@ class Concordance:
         return [hit.usage for hit in self.hits]
 
     def column(self, name: str) -> list[str]:
-        return [hit.fields.get(name, "").strip() for hit in self.hits]
+        """Each usage's value, or "" for none."""
+        return spelled_alike(hit.fields.get(name, "") for hit in self.hits)
 
 
 class Sampler:

@@ -1,7 +1,7 @@
 """Telling whether two words are forms of one word."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 from anchorlens.text.languages import ENGLISH, Language
@@ -40,13 +40,16 @@ def forms_of(word: str, language: Language = ENGLISH) -> frozenset[str]:
     return frozenset(forms)
 
 
-def inflections(words: Iterable[str], language: Language = ENGLISH) -> dict[str, set[str]]:
+@lru_cache(maxsize=256)
+def inflections(words: tuple[str, ...], language: Language = ENGLISH) -> dict[str, set[str]]:
     """Every form of each word, in lower case. A word with none of its own, such as "planes", gets its base form's."""
     lemmas = {word: lemma_of(word, language) for word in words}
     listed = _listed_forms({*lemmas.values(), *map(str.lower, lemmas)}, language)
     found = {}
     for word, lemma in lemmas.items():
-        base = word.lower() if listed[word.lower()] - {word.lower()} else lemma
+        has_own_forms = bool(listed[word.lower()] - {word.lower()})
+        looks_like_lemma = word.lower()[:3] == lemma[:3]  # someone who asks for "été" does not want "être"
+        base = lemma if looks_like_lemma and not has_own_forms else word.lower()
         found[word] = {word.lower(), base} | listed[base]
         if "en" in language.codes:
             found[word] |= {form for form in _english_candidates(base) if base in forms_of(form, language)}
@@ -60,7 +63,7 @@ def _listed_forms(bases: set[str], language: Language) -> dict[str, set[str]]:
     listed: dict[str, set[str]] = {base: set() for base in bases}
     for code in language.lemmatizer_codes:
         for form, base in DefaultDictionaryFactory().get_dictionary(code).items():
-            if base.lower() in listed and "'" not in form:  # not "mouse's", in which "mouse" is found
+            if base.lower() in listed and not re.search("['’]", form):  # not "mouse's", in which "mouse" is found
                 listed[base.lower()].add(form.lower())
     return listed
 

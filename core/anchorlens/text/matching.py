@@ -32,6 +32,7 @@ class WordMatcher:
     """Case is ignored. A word in double quotes stands for that form alone, and `colour|color` for both words."""
 
     def __init__(self, words: Sequence[str], language: Language) -> None:
+        self._words = set(words)
         self._words_by_form: dict[str, list[str]] = defaultdict(list)
         for word, forms in _forms_by_word(words, language).items():
             for form in forms:
@@ -55,7 +56,9 @@ class WordMatcher:
         return matches
 
     def words_for(self, form: str) -> list[str]:
-        """The words that this is a form of."""
+        """The word that this is, or else those that it is a form of."""
+        if form in self._words:
+            return [form]
         return self._words_by_form.get(_folded(form), [])
 
     def _spaced_spans(self, text: str) -> Iterator[tuple[int, int]]:
@@ -75,7 +78,7 @@ class WordMatcher:
 def _forms_by_word(words: Sequence[str], language: Language) -> dict[str, set[str]]:
     parts = {word: _parts_of(word) for word in words}
     unquoted = [part for word in words for part in parts[word] if part[0] not in QUOTES]
-    inflected = inflections(unquoted, language)
+    inflected = inflections(tuple(unquoted), language) if unquoted else {}
     forms: dict[str, set[str]] = {word: set() for word in words}
     for word in words:
         for part in parts[word]:
