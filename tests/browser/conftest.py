@@ -14,8 +14,8 @@ def chromium():
     if not found:
         pytest.skip("there is no Chromium on PATH")
     with sync_playwright() as playwright:
-        # The maps need WebGL, which without a GPU is drawn in software.
-        yield playwright.chromium.launch(executable_path=found, args=["--enable-unsafe-swiftshader"])
+        # Some charts need WebGL, which is drawn in software. Drawing the whole page that way too would be slow.
+        yield playwright.chromium.launch(executable_path=found, args=["--disable-gpu", "--enable-unsafe-swiftshader"])
 
 
 @pytest.fixture
