@@ -7,7 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import GROUPS, box, go_to, metric, open_settings, settle, type_into, visit
+from support.browser import GROUPS, PATIENCE_MS, box, go_to, metric, open_settings, settle, type_into, visit
 
 CHANGES = int(os.environ.get("ANCHORLENS_TEST_CHANGES", "4"))
 TEXTS = ("bank", "The [bank] & the bank's 100% + more?", "They play by the bank.", "")
@@ -72,6 +72,7 @@ def shown(page):
 def two_tabs(chromium, app_address):
     """They share only the browser's cache. Each visit is a new session."""
     with chromium.new_context(viewport={"width": 1280, "height": 900}) as context:
+        context.set_default_timeout(PATIENCE_MS)
         first, second = context.new_page(), context.new_page()
         visit(first, app_address)
         expect(first.get_by_text("Model ready")).to_be_visible()

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import anchorlens
-from support.browser import box, go_to, metric, settle, type_into, visit
+from support.browser import PATIENCE_MS, box, go_to, metric, settle, type_into, visit
 
 PROJECTOR = {"width": 1280, "height": 720}
 
@@ -14,6 +14,7 @@ PROJECTOR = {"width": 1280, "height": 720}
 @pytest.fixture(scope="module")
 def tab(chromium):
     with chromium.new_page(viewport=PROJECTOR) as page:
+        page.set_default_timeout(PATIENCE_MS)
         yield page
 
 

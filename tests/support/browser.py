@@ -22,6 +22,20 @@ GROUPS = {
     "Layers": "Learn",
     "Build": "Build",
 }
+# Streamlit says "not running" until a busy server begins to answer, so this watches the connection itself.
+_ANSWERED = """() => {
+    if (!window.connection) {
+        const state = window.connection = {isWaiting: false, heard: 0};
+        const send = WebSocket.prototype.send;
+        const hear = () => Object.assign(state, {isWaiting: false, heard: performance.now()});
+        WebSocket.prototype.send = function (message) {
+            state.isWaiting ||= message[0] >> 3 === 11;  // the number of BackMsg's field rerun_script
+            this.addEventListener("message", hear);
+            send.call(this, message);
+        };
+    }
+    return !window.connection.isWaiting && performance.now() - window.connection.heard > 150;
+}"""
 APP = [*COMMAND, "app", "--no-browser", "--port", "{port}"]
 
 
@@ -63,6 +77,7 @@ def _wait_for(server, address, log):
 def settle(page):
     """Wait until the page's script has finished."""
     page.wait_for_timeout(300)
+    page.wait_for_function(_ANSWERED, polling=100, timeout=PATIENCE_MS)
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     expect(page.get_by_test_id("stException")).to_have_count(0)
