@@ -29,11 +29,24 @@ def _blocks(count: int) -> Iterator[slice]:
 
 @dataclass(frozen=True, eq=False)
 class Preparation:
-    """A recipe made concrete: subtract `shift`, divide by `scale`, scale to length 1, subtract `centre`."""
+    """A recipe made concrete: subtract `shift`, divide by `scale`, scale to length 1, subtract `centre`.
+
+    With `damping`, a vector x then becomes x - x D'D, which shrinks it along each of D's orthogonal rows.
+    """
 
     shift: np.ndarray
     scale: np.ndarray
     centre: np.ndarray
+    damping: np.ndarray | None = None
+
+    @property
+    def arrays(self) -> dict[str, np.ndarray]:
+        """By their stored names."""
+        return {name: array for name, array in vars(self).items() if array is not None}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Preparation":
+        return cls(arrays["shift"], arrays["scale"], arrays["centre"], arrays.get("damping"))
 
     def __call__(self, vectors: np.ndarray) -> np.ndarray:
         dtype = vectors.dtype
@@ -41,7 +54,13 @@ class Preparation:
             vectors = (vectors - self.shift.astype(dtype)) / self.scale.astype(dtype)
         prepared = unit(vectors)
         prepared -= self.centre.astype(dtype)
-        return prepared
+        return self.damped(prepared)
+
+    def damped(self, vectors: np.ndarray) -> np.ndarray:
+        if self.damping is None:
+            return vectors
+        damping = self.damping.astype(vectors.dtype, copy=False)
+        return vectors - vectors @ damping.T @ damping
 
     @classmethod
     def paper(cls, vectors: np.ndarray) -> "Preparation":
@@ -104,23 +123,21 @@ class Transform:
 
     def save(self, path: str | Path) -> None:
         """Write one safetensors file, for `load_transform`."""
-        prepare = self.prepare
-        arrays = {"shift": prepare.shift, "scale": prepare.scale, "centre": prepare.centre}
-        arrays |= {"left": self.left, "right": self.right}
+        arrays = self.prepare.arrays | {"left": self.left, "right": self.right}
         write_transform_file(path, arrays, float(self.alpha), self.origin)
 
     def to_torch(self) -> "torch.nn.Module":
         """A module that does what `after` does, in batches, on any device and under autograd."""
         from anchorlens.torch_transform import TorchTransform
 
-        matrix = self.moved(np.eye(len(self.left)))
+        matrix = self.moved(self.prepare.damped(np.eye(len(self.left))))
         return TorchTransform(self.prepare.shift, self.prepare.scale, self.prepare.centre, matrix)
 
 
 def load_transform(path: str | Path) -> Transform:
     """Open a file that `Transform.save` wrote. It needs no bundle, model or torch."""
     arrays, header = read_transform_file(path)
-    prepare = Preparation(arrays["shift"], arrays["scale"], arrays["centre"])
+    prepare = Preparation.from_arrays(arrays)
     return Transform(prepare, arrays["left"], arrays["right"], header.alpha, header.origin)
 
 
@@ -152,7 +169,7 @@ def fit_prepared(
         raise AnchorlensError("The guide's vectors are all zero.")
     gram, cross = _moments(prepare, anchors, guide, weights)
     # P = (S'S)^-1 S'T W, kept as two thin factors.
-    return Transform(prepare, _least_squares(gram, cross), _procrustes(cross), alpha)
+    return Transform(prepare, _least_squares(gram, cross), procrustes(cross), alpha)
 
 
 def check_enough_words(count: int, width: int) -> None:
@@ -182,7 +199,7 @@ def _moments(
     return gram, cross
 
 
-def _procrustes(cross: np.ndarray) -> np.ndarray:
+def procrustes(cross: np.ndarray) -> np.ndarray:
     """The rotation W that maximises trace(W' T' S). Padding T with zeros only adds rows to W that meet zeros."""
     width, guide_width = cross.shape
     padded = np.pad(cross, ((0, max(0, guide_width - width)), (0, 0)))

@@ -53,7 +53,7 @@ def read_transform_file(path: str | Path) -> tuple[Arrays, TransformHeader]:
 
 
 def _fit_together(arrays: Arrays) -> bool:
-    if set(arrays) != {"shift", "scale", "centre", "left", "right"}:
+    if set(arrays) - {"damping"} != {"shift", "scale", "centre", "left", "right"}:
         return False
     if arrays["left"].ndim != 2 or arrays["right"].ndim != 2:
         return False
@@ -61,5 +61,7 @@ def _fit_together(arrays: Arrays) -> bool:
     if arrays["right"].shape[0] != rank or arrays["right"].shape[1] < width:
         return False
     if any(arrays[name].shape != (width,) for name in ("shift", "scale", "centre")):
+        return False
+    if "damping" in arrays and arrays["damping"].shape[1:] != (width,):
         return False
     return all(np.isfinite(array).all() for array in arrays.values())

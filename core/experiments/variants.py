@@ -24,7 +24,7 @@ def whitening(centred: np.ndarray, power: float) -> np.ndarray:
     return matrix.astype(centred.dtype)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class _WhitenedPreparation(Preparation):
     matrix: np.ndarray
 
@@ -46,7 +46,7 @@ def _preparation(variant: Variant, run: AnchorRun) -> Preparation:
     if not variant.source_whitening:
         return plain
     matrix = whitening(plain(run.vectors), variant.source_whitening)
-    return _WhitenedPreparation(plain.shift, plain.scale, plain.centre, matrix)
+    return _WhitenedPreparation(plain.shift, plain.scale, plain.centre, matrix=matrix)
 
 
 def combine_guides(guides: Sequence[WordTable], words: Sequence[str]) -> WordTable:

@@ -17,9 +17,10 @@ from anchorlens.anchors import encode
 from anchorlens.anchors.checkpoint import RunningSums
 from anchorlens.anchors.distributed import ProcessGroup
 from anchorlens.anchors.plan import make_plan
-from anchorlens.anchors.run import read_run
+from anchorlens.anchors.run import MOMENTS, read_run
 from anchorlens.encoders.batching import BATCH_LIMITS
 from anchorlens.encoders.encoder import Encoder
+from anchorlens.errors import AnchorlensError
 from anchorlens.text.corpus import find_corpus
 from anchorlens.utils import arrays as files
 from anchorlens.utils.files import LOCK
@@ -58,6 +59,8 @@ def assert_same_run(folder, expected_folder):
     assert found.manifest.totals == expected.manifest.totals
     for name in ("vectors", "contexts", "counts", "usage_mean", "usage_sd"):
         np.testing.assert_allclose(getattr(found, name), getattr(expected, name), atol=1e-4)
+    for name, array in vars(expected.moments).items():
+        np.testing.assert_allclose(getattr(found.moments, name), array, atol=1e-3 * np.abs(array).max())
 
 
 def torchrun(*words):
@@ -110,7 +113,7 @@ def test_a_killed_run_resumes_to_the_same_anchors(command, tiny_run, tmp_path, c
     assert 0 < result["tokens_resumed"] < result["tokens"]
     assert_same_run(tmp_path / "run", tiny_run)
     assert run_json(capsys, *command)["tokens_resumed"] == result["tokens"]
-    assert {p.name for p in (tmp_path / "run").glob("[!.]*")} == {"run.json", "anchors.safetensors"}
+    assert {p.name for p in (tmp_path / "run").glob("[!.]*")} == {"run.json", "anchors.safetensors", MOMENTS}
 
 
 def test_two_processes_give_a_plain_runs_anchors(command, tiny_run, tmp_path):
@@ -150,6 +153,24 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(command, tiny_run, tmp_pat
     assert_same_run(tmp_path / "run", tiny_run)
 
 
+def test_a_checkpoint_from_an_earlier_release_resumes_to_a_run_without_moments(
+    command, tiny_run, tmp_path, capsys, monkeypatch
+):
+    def save_as_before_and_stop(sums, path):
+        arrays = {"sums": sums.vectors.numpy(), "squares": sums.squares.numpy(), "done": sums.done}
+        files.write_arrays(path, arrays, {"tokens": sums.tokens})
+        raise AnchorlensError("Stopped.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(RunningSums, "save", save_as_before_and_stop)
+        patch.setattr(encode, "ROUND_SECONDS", 0)
+        assert "Stopped" in run_failing(capsys, *command)
+    assert run_json(capsys, *command)["tokens_resumed"] > 0
+    run = read_run(tmp_path / "run")
+    assert run.moments is None
+    np.testing.assert_allclose(run.vectors, read_run(tiny_run).vectors, atol=1e-4)
+
+
 def test_a_changed_corpus_or_setting_is_refused(command, tmp_path, capsys):
     run_json(capsys, *command)
     assert "contexts was 5 and is now 6" in run_failing(capsys, *command, "--contexts", "6")
@@ -186,7 +207,7 @@ def test_a_gpus_batches_read_nothing_back_from_the_device(tiny_model, corpus_fil
     plan, sums = empty_sums(encoder, corpus_file)
     with Watch():
         batches = len(list(encode.add_batches(plan, encoder, sums, np.arange(20))))
-    assert seen.count("index_add_") == 2 * batches > 2
+    assert seen.count("index_add_") == 5 * batches > 5
     assert not {"item", "_local_scalar_dense", "is_nonzero", "nonzero", "equal", "masked_select"} & set(seen)
 
 

@@ -35,7 +35,7 @@ def test_from_corpus_to_cosine_matches_plain_transformers_and_scipy(
 
 def test_the_manifest_gives_provenance_and_no_file_holds_a_sentence(tiny_bundle, tiny_model):
     manifest = json.loads((tiny_bundle / "bundle.json").read_text())
-    assert (manifest["format"], manifest["version"]) == ("anchorlens-bundle", 1)
+    assert (manifest["format"], manifest["version"]) == ("anchorlens-bundle", 2)
     assert manifest["run"]["encoder"]["model"] == str(tiny_model().resolve())
     assert manifest["command"].startswith("anchorlens fit")
     assert {name: about["shared"] for name, about in manifest["guides"].items()} == {
@@ -94,7 +94,7 @@ def test_a_fit_replaces_a_bundle_but_never_other_files(tiny_bundle, tiny_run, tm
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        ("bundle.json", lambda data: data.replace(b'"version": 1', b'"version": 99'), "newer format"),
+        ("bundle.json", lambda data: data.replace(b'"version": 2', b'"version": 99'), "newer format"),
         ("bundle.json", lambda data: data[:50], "damaged"),
         ("bundle.json", lambda data: data.replace(b'"guides"', b'"g"'), "damaged"),
         ("transforms/random.paper.safetensors", lambda data: data[:-5], "damaged"),

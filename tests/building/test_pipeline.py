@@ -55,6 +55,7 @@ def test_it_says_what_it_chose_and_resumes_after_a_stop(build, corpus_file, tmp_
     assert run_json(capsys, *command)["shared"]["sgns"] > 16
     bundle = open_bundle(tmp_path / "bundle")
     assert bundle.encoder.echo
+    assert bundle.default_recipe("sgns") == "blended"
     assert bundle.manifest.totals.tokens <= 6000
     assert json.loads((bundle.folder / "bundle.json").read_text())["version"] == 2
 

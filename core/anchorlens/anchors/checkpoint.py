@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from anchorlens.anchors.distributed import ProcessGroup
 from anchorlens.anchors.plan import Plan
 from anchorlens.anchors.run import AnchorRun, RunManifest, RunTotals
+from anchorlens.anchors.usage_sums import UsageSums
 from anchorlens.encoders.devices import memory_for, to_device
 from anchorlens.errors import AnchorlensError
 from anchorlens.utils.arrays import read_arrays, write_arrays
@@ -17,10 +18,14 @@ from anchorlens.utils.arrays import read_arrays, write_arrays
 
 @dataclass
 class RunningSums:
-    """Each word's sum of vectors, each dimension's sum of squares, and which of the plan's usages are in them."""
+    """Each word's sum of vectors, each dimension's sum of squares, and which of the plan's usages are in them.
+
+    `usage_sums` is None in a run that was begun by a release which did not gather them.
+    """
 
     vectors: torch.Tensor
     squares: torch.Tensor
+    usage_sums: UsageSums | None
     done: np.ndarray
     tokens: int = 0
 
@@ -31,12 +36,23 @@ class RunningSums:
         with memory_for(f"the anchors of {words:,} words", device):
             vectors = torch.zeros(words, width, device=device)
         squares = torch.zeros(width, dtype=widest_type, device=device)
-        return cls(vectors, squares, done=np.zeros(len(plan.word), dtype=bool))
+        usage_sums = UsageSums(plan, width, device, widest_type)
+        return cls(vectors, squares, usage_sums, done=np.zeros(len(plan.word), dtype=bool))
+
+    @property
+    def tensors(self) -> dict[str, torch.Tensor]:
+        """By their names in a checkpoint."""
+        tensors = {"sums": self.vectors, "squares": self.squares}
+        if self.usage_sums:
+            tensors |= self.usage_sums.tensors
+        return tensors
 
     def add(self, usages: np.ndarray, words: np.ndarray, vectors: torch.Tensor, tokens: int) -> None:
         """Take in one batch. Nothing is read back from the device."""
         self.vectors.index_add_(0, to_device(words, self.vectors.device), vectors)
         self.squares += vectors.to(self.squares.dtype).square().sum(0)
+        if self.usage_sums:
+            self.usage_sums.add(usages, vectors)
         self.done[usages] = True
         self.tokens += tokens
 
@@ -44,26 +60,29 @@ class RunningSums:
         """Move every process's sums to the main one. All learn which usages are done."""
         if group.size == 1:
             return
-        group.all_reduce(self.vectors)
-        group.all_reduce(self.squares)
+        for tensor in self.tensors.values():
+            group.all_reduce(tensor)
         done = torch.from_numpy(self.done.astype(np.int32)).to(group.device)
         self.done = group.all_reduce(done).cpu().numpy() > 0
         self.tokens = group.total(self.tokens)
         if not group.is_main:
-            self.vectors.zero_()
-            self.squares.zero_()
+            for tensor in self.tensors.values():
+                tensor.zero_()
             self.tokens = 0
 
     def save(self, path: Path) -> None:
-        arrays = {"sums": self.vectors.cpu().numpy(), "squares": self._finite_squares(), "done": self.done}
+        arrays = {name: tensor.cpu().numpy() for name, tensor in self.tensors.items()}
+        arrays |= {"squares": self._finite_squares(), "done": self.done}
         write_arrays(path, arrays, {"tokens": self.tokens})
 
     def restore(self, path: Path, group: ProcessGroup) -> None:
         arrays, notes = read_arrays(path)
         self.done = arrays["done"]
+        if "topics" not in arrays:
+            self.usage_sums = None
         if group.is_main:
-            self.vectors.copy_(torch.from_numpy(arrays["sums"]))
-            self.squares.copy_(torch.from_numpy(arrays["squares"]).to(self.squares.dtype))
+            for name, tensor in self.tensors.items():
+                tensor.copy_(torch.from_numpy(arrays[name]).to(tensor.dtype))
             self.tokens = notes["tokens"]
 
     def finish(self, plan: Plan, manifest: RunManifest) -> AnchorRun:
@@ -88,6 +107,7 @@ class RunningSums:
             usage_mean=mean,
             usage_sd=np.sqrt(np.maximum(variance, 0)),
             manifest=replace(manifest, corpus=corpus, totals=totals),
+            moments=self.usage_sums.finish(contexts) if self.usage_sums else None,
         )
 
     def _finite_squares(self) -> np.ndarray:

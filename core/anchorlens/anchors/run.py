@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
+from anchorlens.anchors.moments import UsageMoments
 from anchorlens.encoders.spec import EncoderSpec
 from anchorlens.errors import AnchorlensError
 from anchorlens.utils.arrays import read_arrays, write_arrays
@@ -15,6 +16,7 @@ from anchorlens.utils.manifests import ManifestFormat
 
 MANIFEST = "run.json"
 ANCHORS = "anchors.safetensors"
+MOMENTS = "moments.safetensors"
 # Only an unfinished run has these.
 PLAN = "plan.safetensors"
 CHECKPOINT = "checkpoint.safetensors"
@@ -82,7 +84,8 @@ class AnchorRun:
     """Anchors, most frequent word first.
 
     `counts` are occurrences in the corpus, and `contexts` those that were averaged. The mean and
-    standard deviation are each dimension's, over all the usages that were averaged.
+    standard deviation are each dimension's, over all the usages that were averaged. Runs from before
+    `moments` were gathered have none, and nor do the anchors that a bundle keeps.
     """
 
     words: list[str]
@@ -93,6 +96,7 @@ class AnchorRun:
     usage_sd: np.ndarray
     manifest: RunManifest
     corpus: CorpusLocation | None = None
+    moments: UsageMoments | None = None
 
     @property
     def encoder(self) -> EncoderSpec:
@@ -112,6 +116,8 @@ class AnchorRun:
             "usage_sd": self.usage_sd,
         }
         write_arrays(folder / ANCHORS, arrays, {"words": self.words, "corpus": msgspec.to_builtins(self.corpus)})
+        if self.moments:
+            write_arrays(folder / MOMENTS, vars(self.moments))
         write_run_manifest(folder, self.manifest)
 
 
@@ -134,16 +140,27 @@ def read_run(folder: Path) -> AnchorRun:
             f"The run in {folder} is not finished. To resume it, give its command again: {manifest.command}"
         )
     arrays, notes = read_arrays(folder / ANCHORS)
+    moments = _read_moments(folder / MOMENTS)
     try:
         corpus = msgspec.convert(notes.get("corpus"), CorpusLocation | None)
-        return AnchorRun(words=notes["words"], manifest=manifest, corpus=corpus, **arrays)
+        return AnchorRun(words=notes["words"], manifest=manifest, corpus=corpus, moments=moments, **arrays)
     except (KeyError, TypeError, AttributeError, msgspec.ValidationError) as error:
         raise AnchorlensError(f"{folder / ANCHORS} does not hold a run's anchors. Copy it again.") from error
+
+
+def _read_moments(path: Path) -> UsageMoments | None:
+    if not path.exists():
+        return None
+    arrays, _ = read_arrays(path)
+    try:
+        return UsageMoments(**arrays)
+    except TypeError as error:
+        raise AnchorlensError(f"{path} does not hold a run's sums over usages. Copy it again.") from error
 
 
 def remove_run(folder: Path) -> None:
     """Delete a run's own files, and its folder unless that holds something else."""
     remove_abandoned_scratch(folder)
-    for name in (ANCHORS, PLAN, CHECKPOINT, MANIFEST, LOCK):
+    for name in (ANCHORS, MOMENTS, PLAN, CHECKPOINT, MANIFEST, LOCK):
         (folder / name).unlink(missing_ok=True)
     remove_if_empty(folder)

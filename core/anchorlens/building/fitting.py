@@ -1,6 +1,7 @@
 """From an anchor run and guides to a finished bundle."""
 
 import re
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from anchorlens.anchors.run import AnchorRun, RunTotals, is_run, read_run
 from anchorlens.benchmarks.scoring import looked_up, score_bundle
-from anchorlens.building.guides import Guide, Tell, make_guide
+from anchorlens.building.guides import Guide, Tell, make_guide, with_named_topics
 from anchorlens.building.output import replacing_bundle
 from anchorlens.bundle.manifest import BundleManifest, GuideInfo, is_bundle
 from anchorlens.bundle.reading import open_bundle, shipped_bundles
@@ -18,6 +19,7 @@ from anchorlens.datasets.starter import starter_pairs
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.errors import AnchorlensError
 from anchorlens.recipes import RECIPES
+from anchorlens.recipes.usages import moments_of
 from anchorlens.transform import check_enough_words
 
 DEFAULT_KEEP = 10_000
@@ -39,15 +41,16 @@ def build_bundle(
     compact: Compact | None = None,
     opened: Mapping[str, Guide] | None = None,
     tell: Tell = lambda message: None,
+    default_recipe: str = "paper",
 ) -> BundleManifest:
     """Write a bundle with its starter scores, and return its manifest. An old bundle at `out` stays until then.
 
     `opened` has the guides that were read already, by name.
     """
     with replacing_bundle(out) as scratch:
-        _name_odd_anchors(run, tell)
+        _name_odd_anchors(run)
         guides = []
-        for name, source in sources.items():
+        for name, source in with_named_topics(sources).items():
             check_guide_name(name)
             guide = opened[name] if opened and name in opened else make_guide(source, run, tell)
             rows, vectors = guide.table.shared_with(run.words)
@@ -57,15 +60,22 @@ def build_bundle(
                 words=len(guide.table.rows),
                 width=vectors.shape[1],
                 shared=len(rows),
-                recipes=["paper"] if compact and name in compact.paper_only else list(RECIPES),
+                recipes=["paper"] if compact and name in compact.paper_only else _recipes_for(run, guide),
+                topics=guide.topics,
             )
             guides.append(MatchedGuide(name, rows, vectors, info))
-            _check_shared_words(run, guides[-1], tell)
+            _check_guide(run, guides[-1], tell)
         pairs = starter_pairs()
         embeddings = CachedEncoder(run.encoder, device, dtype).encode(pairs.usages, "the starter pairs")
-        bundle = write_bundle(scratch, run, guides, keep, maps, command, compact)
+        bundle = write_bundle(scratch, run, guides, keep, maps, command, compact, default_recipe)
         bundle.save_scores(pairs.name, score_bundle(bundle, pairs, looked_up(embeddings)))
     return bundle.manifest
+
+
+def _recipes_for(run: AnchorRun, guide: Guide) -> list[str]:
+    """A recipe that is fitted on usages pulls towards the topic already, so a topic guide does not get it."""
+    with_usages = run.moments is not None and not guide.topics
+    return [name for name, recipe in RECIPES.items() if with_usages or not recipe.needs_usages]
 
 
 def anchors_to_fit(source: str | Path) -> AnchorRun:
@@ -95,26 +105,33 @@ def check_guide_name(name: str) -> None:
         )
 
 
-def _name_odd_anchors(run: AnchorRun, tell: Tell) -> None:
+def _name_odd_anchors(run: AnchorRun) -> None:
     """An anchor far longer or shorter than the rest says more about the model's quirks than about its word."""
     lengths = np.linalg.norm(run.vectors, axis=1)
     typical = np.median(lengths)
     odd = np.flatnonzero((lengths > ODD_LENGTH * typical) | (lengths < typical / ODD_LENGTH))
     if len(odd):
         words = ", ".join(run.words[row] for row in odd[:10])
-        tell(
+        warnings.warn(
             f"{len(odd):,} of the anchors are over {ODD_LENGTH} times longer or shorter than the typical one, "
-            f"so do not trust them. The commonest are: {words}."
+            f"so do not trust them. The commonest are: {words}.",
+            stacklevel=1,
         )
 
 
-def _check_shared_words(run: AnchorRun, guide: MatchedGuide, tell: Tell) -> None:
+def _check_guide(run: AnchorRun, guide: MatchedGuide, tell: Tell) -> None:
     shared = len(guide.rows)
     width = run.vectors.shape[1]
     tell(f"{guide.name} shares {shared:,} of the {len(run.words):,} anchors' words.")
     try:
+        if guide.info.topics:
+            moments_of(run)
         check_enough_words(shared, width)
     except AnchorlensError as error:
         raise AnchorlensError(f"Guide {guide.name}: {error}") from error
     if shared < WORDS_A_DIMENSION * width:
-        tell(f"That is few for {width:,} dimensions: the transform may not carry over to other words.")
+        warnings.warn(
+            f"The guide {guide.name} shares only {shared:,} words with the anchors, which is few for {width:,} "
+            "dimensions: the transform may not carry over to other words.",
+            stacklevel=1,
+        )

@@ -1,7 +1,8 @@
 """Every kind of guide that a fit can be given, and whether it shares enough words with the anchors."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from anchorlens.anchors.run import AnchorRun, is_run
@@ -17,14 +18,19 @@ from anchorlens.text.languages import ENGLISH, Language, get_language
 
 Tell = Callable[[str], None]
 SHIPPED_SGNS = f"{DEFAULT_BUNDLE}:sgns"
+TOPICS = "topics:"
 
 
 @dataclass(frozen=True, eq=False)
 class Guide:
-    """Word vectors, with their credit and licence where those are known."""
+    """Word vectors, with their credit and licence where those are known.
+
+    With `topics`, a usage is pulled towards the vectors of the other words in its sentence.
+    """
 
     table: WordTable
     terms: str | None = None
+    topics: bool = False
 
 
 def default_guides(language: Language) -> dict[str, str]:
@@ -34,14 +40,39 @@ def default_guides(language: Language) -> dict[str, str]:
     return {"model": "model"}
 
 
+def topic_source(source: str) -> str | None:
+    """The GUIDE of `topics:GUIDE`. A file of that very name comes first."""
+    if not source.startswith(TOPICS) or Path(source).exists():
+        return None
+    inner = source.removeprefix(TOPICS)
+    if not inner or inner.startswith(TOPICS):
+        raise AnchorlensError(f"{source} names no word vectors. Give one guide, as in {TOPICS}{SHIPPED_SGNS}.")
+    if inner in open_bundle(DEFAULT_BUNDLE).word_guides and not Path(inner).exists():
+        return f"{DEFAULT_BUNDLE}:{inner}"
+    return inner
+
+
+def with_named_topics(sources: Mapping[str, str]) -> dict[str, str]:
+    """`topics:NAME` may name another guide of the same fit, and then takes that one's source."""
+    resolved = dict(sources)
+    for name, source in sources.items():
+        other = source.removeprefix(TOPICS)
+        if source.startswith(TOPICS) and other in sources and other != name:
+            resolved[name] = TOPICS + sources[other]
+    return resolved
+
+
 def needs_run(source: str) -> bool:
     """Whether the guide is made from the run's model or corpus. Vectors in a file or folder of that name come first."""
+    source = topic_source(source) or source
     path = Path(source)
     return source in ("model", "corpus") and not (path.is_file() or is_run(path) or find_vocab(path))
 
 
 def make_guide(source: str, run: AnchorRun, tell: Tell) -> Guide:
-    """The guide `model` or `corpus`, or any stored one."""
+    """The guide `model` or `corpus`, any stored one, or the topics of one of those."""
+    if inner := topic_source(source):
+        return replace(make_guide(inner, run, tell), topics=True)
     if not needs_run(source):
         return open_guide(source, get_language(run.manifest.language), tell)
     if source == "model":
@@ -50,14 +81,17 @@ def make_guide(source: str, run: AnchorRun, tell: Tell) -> Guide:
 
 
 def open_guide(source: str, language: Language, tell: Tell) -> Guide:
-    """Whatever `read_guide` takes, or `BUNDLE:GUIDE` for a bundle's guide."""
+    """Whatever `read_guide` takes, `BUNDLE:GUIDE` for a bundle's guide, or the topics of one of those."""
+    if inner := topic_source(source):
+        return replace(open_guide(inner, language, tell), topics=True)
     bundle_name, _, guide = source.rpartition(":")
     names_a_bundle = bundle_name in shipped_bundles() or is_bundle(Path(bundle_name))
     if bundle_name and names_a_bundle and not Path(source).exists():
         bundle = open_bundle(bundle_name)
         if set(bundle.language.codes).isdisjoint(language.codes):
-            tell(f"The guide {source} is for {bundle.language.name}, so it does not fit {language.name}.")
-        return Guide(bundle.guide_table(guide), bundle.guides[guide].terms)
+            message = f"The guide {source} is for {bundle.language.name}, so it does not fit {language.name}."
+            warnings.warn(message, stacklevel=1)
+        return Guide(bundle.guide_table(guide), bundle.guides[guide].terms, bundle.guides[guide].topics)
     table = read_table(source, language)
     if table.note:
         tell(table.note)

@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING
 from anchorlens.anchors.run import RunSettings, read_run
 from anchorlens.building.estimate import corpus_text_bytes, duration, extraction_seconds, fitting_seconds
 from anchorlens.building.fitting import build_bundle, check_guide_name
-from anchorlens.building.guides import Guide, Tell, check_corpus_is_large_enough, default_guides, needs_run, open_guide
+from anchorlens.building.guides import (
+    Guide,
+    Tell,
+    check_corpus_is_large_enough,
+    default_guides,
+    needs_run,
+    open_guide,
+    with_named_topics,
+)
 from anchorlens.building.output import check_bundle_folder
 from anchorlens.building.sizes import SIZES
 from anchorlens.bundle.manifest import BundleManifest
@@ -23,6 +31,9 @@ from anchorlens.utils.paths import cache_folder
 
 if TYPE_CHECKING:
     from anchorlens.encoders.encoder import Encoder
+
+DEFAULT_RECIPE = "blended"
+RUN_CACHE_VERSION = 2  # raise it when a run gains something that a fit needs
 
 
 @dataclass(frozen=True)
@@ -57,7 +68,7 @@ def build_from_model(request: BuildRequest, tell: Tell, report: Report = no_repo
     for name in request.guides:
         check_guide_name(name)
     corpus = _choose_corpus(request)
-    sources = dict(request.guides) or default_guides(corpus.language)
+    sources = with_named_topics(request.guides) or default_guides(corpus.language)
     run_folder, opened = _extract(request, corpus, sources, tell, report)
     return build_bundle(
         read_run(run_folder),
@@ -70,6 +81,7 @@ def build_from_model(request: BuildRequest, tell: Tell, report: Report = no_repo
         command=request.command,
         opened=opened,
         tell=tell,
+        default_recipe=DEFAULT_RECIPE,
     )
 
 
@@ -129,7 +141,7 @@ def _choose_settings(request: BuildRequest, encoder: "Encoder") -> RunSettings:
 
 
 def _cached_run_folder(encoder: "Encoder", corpus: Corpus, settings: RunSettings) -> Path:
-    key = json.dumps([encoder.spec.to_json(), corpus.digest(), asdict(settings)])
+    key = json.dumps([RUN_CACHE_VERSION, encoder.spec.to_json(), corpus.digest(), asdict(settings)])
     return cache_folder() / "runs" / hashlib.sha256(key.encode()).hexdigest()[:16]
 
 

@@ -29,22 +29,26 @@ def write_maps(bundle: Bundle) -> None:
     befores: dict[str, Layout] = {}
     with progress_bar("Drawing maps", count, " sets") as bar:
         for guide, info in bundle.guides.items():
+            in_guide = None
             for recipe in info.recipes:
                 if recipe not in befores:
                     start = befores["paper"].places if befores else None
                     befores[recipe] = lay_out(bundle.preparation(recipe)(bundle.anchors.vectors), start)
-                _write_map(bundle, guide, recipe, befores[recipe])
+                in_guide = write_map(bundle, guide, recipe, befores[recipe], in_guide)
                 bar.update()
 
 
-def _write_map(bundle: Bundle, guide: str, recipe: str, before: Layout) -> None:
+def write_map(bundle: Bundle, guide: str, recipe: str, before: Layout, guide_places: np.ndarray | None) -> np.ndarray:
+    """Returns the guide's places. No recipe changes the guide, so the next one takes them, and only turns them."""
     transform = bundle.transform(guide, recipe, MAP_ALPHA)
     after = lay_out(transform.after(bundle.anchors.vectors), before.places)
 
     rows, guide_vectors = bundle.guide_table(guide).shared_with(bundle.anchors.words)
-    prepared = Preparation.paper(guide_vectors)(guide_vectors)
+    if guide_places is None:
+        prepared = Preparation.paper(guide_vectors)(guide_vectors)
+        guide_places = lay_out(prepared, after.places[rows]).places
     in_guide = np.full_like(after.places, np.nan)
-    in_guide[rows] = lay_out(prepared, after.places[rows]).places
+    in_guide[rows] = aligned(guide_places, after.places[rows])
 
     arrays = {
         "before": before.places,
@@ -54,6 +58,7 @@ def _write_map(bundle: Bundle, guide: str, recipe: str, before: Layout) -> None:
     }
     halved = {name: values.astype(np.float16) for name, values in arrays.items()}
     write_arrays(part_path(bundle.folder, "maps", guide, recipe), halved)
+    return guide_places
 
 
 def lay_out(vectors: np.ndarray, start: np.ndarray | None = None) -> Layout:

@@ -68,7 +68,16 @@ class Bundle:
 
     @property
     def default_guide(self) -> str:
-        return "sgns" if "sgns" in self.guides else next(iter(self.guides))
+        return "sgns" if "sgns" in self.guides else next(iter(self.word_guides or self.guides))
+
+    @property
+    def word_guides(self) -> list[str]:
+        """Those that pull a word towards its own vector, as in the paper."""
+        return [name for name, info in self.guides.items() if not info.topics]
+
+    def default_recipe(self, guide: str) -> str:
+        recipes = self.recipes(guide)
+        return self.manifest.default_recipe if self.manifest.default_recipe in recipes else recipes[0]
 
     @property
     def reference(self) -> str:
@@ -93,8 +102,7 @@ class Bundle:
         return self.guides[guide].recipes
 
     def preparation(self, recipe: str) -> Preparation:
-        stored = self._part("recipes", recipe)
-        return Preparation(stored["shift"], stored["scale"], stored["centre"])
+        return Preparation.from_arrays(self._part("recipes", recipe))
 
     def transform(self, guide: str, recipe: str, alpha: float) -> Transform:
         self._check_recipe(guide, recipe)

@@ -21,7 +21,8 @@ from anchorlens.bundle.packing import pack, pack_named, unpack_named
 from anchorlens.bundle.reading import Bundle
 from anchorlens.errors import AnchorlensError
 from anchorlens.recipes import RECIPES
-from anchorlens.transform import Transform
+from anchorlens.recipes.topics import fit_topics
+from anchorlens.transform import Preparation, Transform
 from anchorlens.utils.arrays import Arrays, write_arrays
 from anchorlens.utils.vectors import paired_cosines
 
@@ -61,13 +62,16 @@ def write_bundle(
     maps: bool,
     command: str,
     compact: Compact | None = None,
+    default_recipe: str = "paper",
 ) -> Bundle:
     """Fit on all of a run's anchors, and keep the `keep` most frequent."""
     keep = min(max(keep, MIN_KEPT), len(run.words))
     factor_types = COMPACT_TYPES if compact else HALF_TYPES
     for recipe in RECIPES:
-        fitted_guides = [guide for guide in guides if recipe in guide.info.recipes]
-        _write_recipe(folder, run, recipe, fitted_guides, factor_types)
+        if fitted_guides := [guide for guide in guides if recipe in guide.info.recipes]:
+            prepare = write_preparation(folder, run, recipe)
+            for guide in fitted_guides:
+                write_transform(folder, run, guide, recipe, prepare, factor_types)
     _write_anchors(folder, run, keep)
     for guide in guides:
         _write_guide(folder, run, guide, keep)
@@ -80,6 +84,7 @@ def write_bundle(
         kept=keep,
         maps=maps,
         guides={guide.name: guide.info for guide in guides},
+        default_recipe=default_recipe,
     )
     write_bundle_manifest(folder, manifest)
     if maps:
@@ -104,22 +109,28 @@ def _write_guide(folder: Path, run: AnchorRun, guide: MatchedGuide, keep: int) -
     write_arrays(part_path(folder, "guides", guide.name), pack(guide.vectors[kept]), {"words": words})
 
 
-def _write_recipe(
-    folder: Path, run: AnchorRun, name: str, guides: Sequence[MatchedGuide], factor_types: list[tuple[str, str]]
-) -> None:
-    recipe = RECIPES[name]
-    prepare = recipe.prepare(run)
-    stored = {part: values.astype(np.float32) for part, values in vars(prepare).items()}
-    write_arrays(part_path(folder, "recipes", name), stored)
+def write_preparation(folder: Path, run: AnchorRun, recipe: str) -> Preparation:
+    prepare = RECIPES[recipe].prepare(run)
+    stored = {part: values.astype(np.float32) for part, values in prepare.arrays.items()}
+    write_arrays(part_path(folder, "recipes", recipe), stored)
+    return prepare
 
-    sample = prepare(run.vectors[:1000])
-    for guide in guides:
-        try:
-            transform = recipe.fit(run, prepare, guide.rows, guide.vectors)
-        except AnchorlensError as error:
-            raise AnchorlensError(f"Guide {guide.name}: {error}") from error
-        factors = _smallest_factors(transform, sample, factor_types)
-        write_arrays(part_path(folder, "transforms", guide.name, name), factors)
+
+def write_transform(
+    folder: Path,
+    run: AnchorRun,
+    guide: MatchedGuide,
+    recipe: str,
+    prepare: Preparation,
+    factor_types: list[tuple[str, str]],
+) -> None:
+    fit = fit_topics if guide.info.topics else RECIPES[recipe].fit
+    try:
+        transform = fit(run, prepare, guide.rows, guide.vectors)
+    except AnchorlensError as error:
+        raise AnchorlensError(f"Guide {guide.name}: {error}") from error
+    factors = _smallest_factors(transform, prepare(run.vectors[:1000]), factor_types)
+    write_arrays(part_path(folder, "transforms", guide.name, recipe), factors)
 
 
 def _smallest_factors(transform: Transform, sample: np.ndarray, factor_types: list[tuple[str, str]]) -> Arrays:

@@ -17,7 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="extend",
         nargs="+",
         metavar="NAME=SOURCE",
-        help="a vector file, gensim-data name, spaCy pipeline, another anchor run, BUNDLE:GUIDE, model or corpus",
+        help="a vector file, gensim-data name, spaCy pipeline, another anchor run, BUNDLE:GUIDE, model or corpus; "
+        "or topics:GUIDE, to pull each usage towards the other words of its sentence",
     )
     parser.add_argument("--out", required=True, type=Path, metavar="BUNDLE", help="the bundle's folder")
     parser.add_argument(

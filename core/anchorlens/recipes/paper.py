@@ -8,6 +8,7 @@ from anchorlens.transform import Preparation, Transform, fit_prepared
 
 class PaperRecipe:
     description = "scales vectors to length 1 and centres them"
+    needs_usages = False  # and so a run with `moments`
 
     def prepare(self, run: AnchorRun) -> Preparation:
         """From all of a run's anchors, so that every guide has the same "before"."""
