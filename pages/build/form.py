@@ -95,7 +95,9 @@ def show(view: View) -> None:
 
 def _describe(proposal: Proposal) -> None:
     st.markdown("  \n".join(f"**{subject}:** {for_markdown(choice)}" for subject, choice in proposal.summary.items()))
-    st.markdown(f"{proposal.estimate}  \n:gray[A rough figure, without downloads. A GPU, or a CPU with bf16, is faster.]")
+    st.markdown(
+        f"{proposal.estimate}  \n:gray[A rough figure, without downloads. A GPU, or a CPU with bf16, is faster.]"
+    )
     for warning in proposal.warnings:
         st.warning(for_markdown(warning), icon=":material/warning:")
 
@@ -114,7 +116,12 @@ def _offer_start(view: View, proposal: Proposal | None, edited: str) -> None:
 def _ask_model(view: View) -> str:
     titles = {model: model for model in MODELS}
     return _choose_or_type(
-        view, "Model to build for", "model", titles, next(iter(MODELS)), "Or type any Hugging Face name, or a model's folder."
+        view,
+        "Model to build for",
+        "model",
+        titles,
+        next(iter(MODELS)),
+        "Or type any Hugging Face name, or a model's folder.",
     )
 
 

@@ -32,7 +32,7 @@ _component = st.components.v2.component(
     "anchorlens_map",
     html=_read("map.html"),
     css=_read("map.css"),
-    js=_read("geometry.js", "labels.js", "painting.js", "controls.js", "gestures.js", "map.js"),
+    js=_read("geometry.js", "timeline.js", "labels.js", "painting.js", "controls.js", "gestures.js", "map.js"),
     isolate_styles=False,
 )
 

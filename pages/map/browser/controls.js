@@ -11,7 +11,7 @@ function showControls(map, time) {
   map.slider.value = time;
   map.slider.ariaValueText = buttons[VIEWS[nearest]].textContent;
   VIEWS.forEach((view, index) => (buttons[view].ariaCurrent = index === nearest));
-  buttons.play.textContent = map.isPlaying ? "■ Stop" : "▶ Play";
+  buttons.play.textContent = map.timeline.isPlaying ? "■ Stop" : "▶ Play";
   buttons.zoom.ariaPressed = map.isZoomedIn;
   buttons.whole.hidden = !(state.zoom || state.frame || map.draftFrame);
   buttons.lasso.ariaPressed = Boolean(map.sketch);

@@ -41,7 +41,9 @@ function listenToCanvas(map) {
       if (map.scene) map.showTip(wordAt(event));
       return;
     }
-    if (!isDragging && distance(now, last) < DRAG_PIXELS) return;
+    const isUpOrDown = Math.abs(now[1] - last[1]) > Math.abs(now[0] - last[0]);
+    const isScrolling = event.pointerType === "touch" && isUpOrDown && !map.sketch;
+    if (!isDragging && (isScrolling || distance(now, last) < DRAG_PIXELS)) return;
     isDragging = true;
     pressed.delete(event.pointerId);
     const [other] = pressed.values();
@@ -57,9 +59,10 @@ function listenToCanvas(map) {
   };
 
   canvas.onpointerup = (event) => {
+    const last = pressed.get(event.pointerId);
     if (!pressed.delete(event.pointerId) || pressed.size) return;
-    if (!isDragging) map.choose(wordAt(event));
-    else if (map.sketch) map.finishLasso();
+    if (isDragging && map.sketch) map.finishLasso();
+    if (!isDragging && distance(pixelOf(event), last) < 2 * DRAG_PIXELS) map.choose(wordAt(event));
   };
   canvas.onpointercancel = (event) => pressed.delete(event.pointerId); // the page has begun to scroll
   canvas.onpointerleave = () => map.showTip(null);

@@ -1,7 +1,5 @@
 // The map's state. A change shows at once, and is then sent to the page, which keeps it in the address.
 
-const MOVE_MILLISECONDS = 900;
-const PAUSE_MILLISECONDS = 900;
 const REFRAME_MILLISECONDS = 350;
 const SETTLE_MILLISECONDS = 300; // after the last turn of the wheel, before the frame is sent
 const MAX_LASSO_CORNERS = 24;
@@ -28,12 +26,11 @@ class WordMap {
     this.unanswered = null; // the changes that were sent, until the page has taken them
     this.draftFrame = null; // while the visitor is dragging or zooming
     this.sketch = null; // the lasso's corners in pixels, while it is in hand
-    this.heldTime = null; // while the slider is held
-    this.journey = null; // the stops of a movement between views, as [clock, time]
+    this.timeline = new Timeline();
     this.reframing = null;
-    this.resizing = new ResizeObserver(() => this.drawSoon());
+    this.resizing = new ResizeObserver(() => this.fitStage());
     this.resizing.observe(this.canvas.parentElement);
-    document.fonts.ready.then(() => this.drawSoon());
+    if (document.fonts.status !== "loaded") document.fonts.ready.then(() => this.drawSoon());
     listenToCanvas(this);
     listenToControls(this);
   }
@@ -73,44 +70,19 @@ class WordMap {
     return Math.max(VIEWS.indexOf(this.state.at), 0);
   }
 
-  timeAt(clock) {
-    const next = this.journey?.findIndex((stop) => stop[0] > clock) ?? -1;
-    if (next < 1) {
-      this.journey = null;
-      return this.heldTime ?? this.restingTime;
-    }
-    const [from, to] = this.journey.slice(next - 1);
-    return mix(from[1], to[1], (clock - from[0]) / (to[0] - from[0]));
-  }
-
-  travel(stops) {
-    const now = performance.now();
-    const end = stops.at(-1)[1];
-    this.heldTime = null;
-    this.journey = stops.map(([milliseconds, time]) => [now + milliseconds, time]);
-    this.request({ at: end ? VIEWS[end] : "" });
-  }
-
   goTo(time) {
-    const from = this.timeAt(performance.now());
-    this.travel([[0, from], [Math.abs(time - from) * MOVE_MILLISECONDS * 0.6, time]]);
-  }
-
-  get isPlaying() {
-    return this.journey?.length > 2;
+    this.timeline.jump(this.timeline.timeAt(performance.now(), this.restingTime), time);
+    this.request({ at: time ? VIEWS[time] : "" });
   }
 
   playOrStop() {
-    if (this.isPlaying) return this.goTo(Math.round(this.scene.time));
-    const setOut = this.scene.time ? PAUSE_MILLISECONDS : 0;
-    const arrive = setOut + MOVE_MILLISECONDS;
-    const leave = arrive + PAUSE_MILLISECONDS;
-    this.travel([[0, 0], [setOut, 0], [arrive, 1], [leave, 1], [leave + MOVE_MILLISECONDS, 2]]);
+    if (this.timeline.isPlaying) return this.goTo(Math.round(this.scene.time));
+    this.timeline.play(this.scene.time);
+    this.request({ at: VIEWS.at(-1) });
   }
 
   holdAt(time) {
-    this.journey = null;
-    this.heldTime = time;
+    this.timeline.hold(time);
     this.drawSoon();
   }
 
@@ -230,6 +202,11 @@ class WordMap {
 
   // Drawing.
 
+  fitStage() {
+    const { clientWidth, clientHeight } = this.canvas.parentElement;
+    if (clientWidth !== this.scene?.camera.width || clientHeight !== this.scene?.camera.height) this.drawSoon();
+  }
+
   drawSoon() {
     delete this.root.dataset.drawn;
     cancelAnimationFrame(this.nextDrawing);
@@ -241,13 +218,13 @@ class WordMap {
     const { clientWidth: width, clientHeight: height } = this.canvas.parentElement;
     if (!width || !height) return;
     const clock = performance.now();
-    const time = this.timeAt(clock);
+    const time = this.timeline.timeAt(clock, this.restingTime);
     showControls(this, time);
     this.scene = this.sceneAt(clock, time, width, height);
     const context = blankContext(this.canvas, width, height);
     this.labels = placeLabels(context, this.scene);
     paint(context, this.scene, this.labels);
-    if (this.journey || this.reframing) return this.drawSoon();
+    if (this.timeline.isMoving || this.reframing) return this.drawSoon();
     listLabels(this.canvas, this.labels);
     this.root.dataset.drawn = this.data.marks[0].word;
   }
