@@ -1,6 +1,5 @@
 import re
 from itertools import combinations
-from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest
@@ -196,6 +195,9 @@ def test_on_a_phone_a_tap_chooses_its_own_word_and_a_swipe_scrolls(chromium, app
             fingers = [{"x": x, "y": y - spread}, {"x": x, "y": y + spread}]
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        expect(page).not_to_have_url(link)
-        left, _, right, _ = map(float, parse_qs(urlsplit(page.url).query)["frame"][0].split(","))
-        assert right - left == pytest.approx(1 / 4, abs=0.02)  # the fingers are four times as far apart
+        page.wait_for_function(  # the fingers are four times as far apart, so the frame is a quarter as wide
+            """() => {
+                const [left, , right] = new URLSearchParams(location.search).get("frame").split(",");
+                return Math.abs(right - left - 1 / 4) < 0.02;
+            }"""
+        )

@@ -244,7 +244,7 @@ class WordMap {
       time, whole, camera, count, marks, points,
       zoom: widthOf(whole) / widthOf(camera.frame),
       pixels: camera.project(points.places, count, time),
-      shades: points.colourings[data.colouring].shades,
+      colouring: data.colouring,
       lassoed: this.state.lasso ? data.lassoed : [],
       outline: this.outlineAt(time, camera),
       covered: [{ x: width, y: height, width: 2 * corner.offsetWidth + 16, height: 2 * corner.offsetHeight + 16 }],

@@ -13,7 +13,8 @@ function blankContext(canvas, width, height) {
 
 /** Those with the highest shade go on top. */
 function paintPoints(context, scene, rows, opacity) {
-  const { camera, pixels, points, shades } = scene;
+  const { camera, pixels, points } = scene;
+  const { shades } = points.colourings[scene.colouring];
   const spacing = Math.sqrt((camera.width * camera.height) / scene.count) * scene.zoom;
   const radius = clamp(0.7 * Math.sqrt(spacing), 1.3, 3.5);
   context.globalAlpha = opacity;
@@ -82,12 +83,26 @@ function paintLabel(context, label, theme) {
   context.globalAlpha = 1;
 }
 
+const backdrop = { canvas: document.createElement("canvas"), key: "" };
+
+/** The points take most of the time, so their picture is kept while only the labels change. */
+function paintedBackdrop(scene) {
+  const { camera, theme, lassoed, points, colouring, count, time } = scene;
+  const key = JSON.stringify([points.id, colouring, count, time, camera, lassoed, theme, devicePixelRatio]);
+  if (key !== backdrop.key) {
+    const context = blankContext(backdrop.canvas, camera.width, camera.height);
+    context.fillStyle = theme.background;
+    context.fillRect(0, 0, camera.width, camera.height);
+    paintPoints(context, scene, [...Array(count).keys()], lassoed.length ? 0.15 : 0.55);
+    paintPoints(context, scene, lassoed, 1);
+    backdrop.key = key;
+  }
+  return backdrop.canvas;
+}
+
 function paint(context, scene, labels) {
-  const { camera, theme, lassoed } = scene;
-  context.fillStyle = theme.background;
-  context.fillRect(0, 0, camera.width, camera.height);
-  paintPoints(context, scene, [...Array(scene.count).keys()], lassoed.length ? 0.15 : 0.55);
-  paintPoints(context, scene, lassoed, 1);
+  const { camera, theme } = scene;
+  context.drawImage(paintedBackdrop(scene), 0, 0, camera.width, camera.height);
   paintOutline(context, scene.outline, theme.text);
 
   context.textAlign = "center";
