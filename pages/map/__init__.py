@@ -13,13 +13,12 @@ from anchorlens.analysis.wording import CUT_NOTICE, guide_title
 from anchorlens.bundle.reading import MAP_ALPHA, MAP_NEIGHBOURS, Anchors, Maps
 from anchorlens.figures.escape import for_html, for_markdown
 from anchorlens.text.usage import as_usage
-from pages.map import canvas
+from pages.map import canvas, search
 from pages.shared import model, sidebar, text
-from pages.shared.view import View, widget_value
+from pages.shared.view import View
 
 COLOURINGS = {"change": "New neighbours", "frequency": "Frequency"}
 SIZES = (2_000, 5_000, 10_000)
-STARTING_WORDS = 6
 TABLE_ROWS = 100
 
 
@@ -38,7 +37,7 @@ def page() -> None:
     anchors = system.bundle.anchors
     maps = map_analysis.maps_of(system)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        typed = _ask_for_word(view, system, maps)
+        typed = search.ask(view, system, maps)
         with st.popover("Display", icon=":material/palette:"):
             colouring, count = _ask_for_display(view, anchors)
 
@@ -63,30 +62,6 @@ def page() -> None:
     )
     if view.toggle(st.toggle, f"List the {TABLE_ROWS} words whose neighbours changed most", "table"):
         _show_words(anchors, maps, map_analysis.by_change(maps.change)[:TABLE_ROWS])
-
-
-def _ask_for_word(view: View, system: System, maps: Maps) -> str:
-    typed = view.text(
-        st.text_input,
-        "Find a word, or place a usage",
-        "word",
-        clears="frame",
-        type="search",
-        placeholder=f"{map_analysis.opening_word(system.bundle.anchors)}, or: a Broadway [play]",
-        help="A word shows its anchor. A sentence with a word in brackets is placed among its nearest anchors.",
-        width=280,
-    )
-    words = map_analysis.moved_most(system, maps, STARTING_WORDS)
-    key = view.key("start", typed if typed in words else None)
-    st.pills(
-        "Or start with a word that moved most",
-        words,
-        format_func=for_markdown,
-        help="The common words that have the most new neighbours after the transform.",
-        key=key,
-        on_change=lambda: view.set("frame", word=widget_value(key)),
-    )
-    return typed
 
 
 def _ask_for_display(view: View, anchors: Anchors) -> tuple[str, int]:

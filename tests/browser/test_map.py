@@ -1,4 +1,5 @@
 import re
+import time
 from itertools import combinations
 
 import numpy as np
@@ -92,7 +93,7 @@ def test_on_a_projector_the_map_can_be_read_and_keeps_its_place(page, chromium, 
     page.go_back()
     drawn(page, clicked["text"])
 
-    start = page.locator(".st-key-map_start button").nth(1)
+    start = page.locator("[class*=st-key-map_start] button").last
     word = start.inner_text()
     start.click()
     drawn(page, word)
@@ -160,6 +161,36 @@ def test_in_dark_play_can_be_read_under_the_pointer_and_points_are_sent_once(pag
     go_to(page, "Map")
     assert_view_is(page, drawn(page, "daughter"), "guide")
     assert len([size for size in sizes if size > 100_000]) == 1
+
+
+def test_on_a_slow_connection_a_second_click_does_not_undo_the_first(page, app_address):
+    held = []
+    browsers = []
+
+    def connect(browser):
+        browser.connect_to_server().on_message(lambda message: held.append(message) if slow else browser.send(message))
+        browsers.append(browser)
+
+    slow = False
+    page.route_web_socket(re.compile("stream"), connect)
+    page.goto(f"{app_address}/map?word=daughter")
+    labels = drawn(page, "daughter")
+    clicked = of_kind(labels, "kept")[0]
+
+    slow = True
+    for click in (lambda: page.mouse.click(*canvas_pixel(page, *clicked["box"][:2])), button(page, "Closer").click):
+        earlier = len(held)
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        click()
+        while not any(b"anchorlens_map" in message for message in held[earlier:]):
+            assert time.monotonic() < deadline
+            page.wait_for_timeout(50)
+    slow = False
+    for message in held:
+        browsers[0].send(message)
+    drawn(page, clicked["text"])
+    expect(box(page, SEARCH)).to_have_value(clicked["text"])
+    expect(page).to_have_url(re.compile("frame="))
 
 
 def test_on_a_phone_a_tap_chooses_its_own_word_and_a_swipe_scrolls(chromium, app_address):
