@@ -80,7 +80,7 @@ def test_scores_on_any_scale_get_a_threshold_and_missing_ones_are_left_out(syste
     told = []
     table = evaluate_pairs(system, frame, predictions="llm", tell=told.append)
     assert (table.score["predictions"], set(table.pairs)) == (1, {55})
-    assert told == ["5 of the 60 pairs have no prediction, and are left out on both sides."]
+    assert told == ["Of the 60 pairs, 5 have no prediction, and are left out on both sides."]
     assert len(pair_flips(system, frame, predictions="llm")) == 55
 
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from anchorlens.analysis.system import System
-from anchorlens.analysis.thresholds import Validated, can_validate, cross_validated
 from anchorlens.analysis.wording import CUT_NOTICE
 from anchorlens.benchmarks.scoring import encode_in_chunks, pair_vectors
 from anchorlens.bundle.scores import SPACES
@@ -16,7 +15,6 @@ from anchorlens.datasets.pairfiles.rows import PairFile, Problem
 from anchorlens.utils.spreadsheet import as_number
 from anchorlens.utils.vectors import paired_cosines
 
-__all__ = ["Validated", "can_validate", "cross_validated", "score_table"]
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
 _RATING = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?")

@@ -116,7 +116,7 @@ def missing_predictions_notice(pairs: PairSet, predictions: Predictions) -> str 
     missing = int(np.isnan(predictions.values).sum())
     if not missing:
         return None
-    return f"{missing:,} of the {len(pairs.pairs):,} pairs have no prediction, and are left out on both sides."
+    return f"Of the {len(pairs.pairs):,} pairs, {missing:,} have no prediction, and are left out on both sides."
 
 
 def _notices(bundle: Bundle, given: GivenPairs, predictions: Predictions | None, borrows: bool) -> list[str]:
