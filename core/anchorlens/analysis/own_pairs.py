@@ -15,7 +15,6 @@ from anchorlens.datasets.pairfiles.rows import PairFile, Problem
 from anchorlens.utils.spreadsheet import as_number
 from anchorlens.utils.vectors import paired_cosines
 
-
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
 _RATING = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?")
 
