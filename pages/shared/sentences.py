@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from anchorlens.analysis.examples import Example
-from pages.shared.view import View, widget_value
+from pages.shared.view import View
 
 MAX_SENTENCES = 8
 BOXES = tuple(f"s{number}" for number in range(1, MAX_SENTENCES + 1))
@@ -59,10 +59,8 @@ def _store(view: View, sentences: Sequence[str]) -> None:
 
 
 def _show_examples(view: View, examples: Mapping[str, Example], shown: str | None) -> None:
-    key = view.key("example", shown)
-
-    def load_example() -> None:
-        if name := widget_value(key):
+    def load_example(name: str | None) -> None:
+        if name:
             view.set(NAMES, example=name)
 
     st.caption(
@@ -70,17 +68,14 @@ def _show_examples(view: View, examples: Mapping[str, Example], shown: str | Non
         width="content",
         help="Written for Anchorlens and model-labelled, except the paper's, which are WiC's.",
     )
-    st.pills(
-        "Examples", examples, key=key, on_change=load_example, label_visibility="collapsed", wrap=True, width="stretch"
-    )
+    linked = view.linked("example", shown, load_example)
+    st.pills("Examples", examples, label_visibility="collapsed", wrap=True, width="stretch", **linked)
 
 
 def _show_box(view: View, examples: Mapping[str, Example], typed: list[str], index: int) -> None:
-    key = view.key(BOXES[index], typed[index])
-
-    def save() -> None:
+    def save(sentence: str) -> None:
         sentences = _typed(view, examples)
-        sentences[index : index + 1] = [widget_value(key)]
+        sentences[index : index + 1] = [sentence]
         _store(view, sentences)
         view.set(PLACES[index])
 
@@ -92,7 +87,8 @@ def _show_box(view: View, examples: Mapping[str, Example], typed: list[str], ind
         view.set(f"pair {PLACES[-1]}", **dict(zip(PLACES, places, strict=False)))
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
-        st.text_input(f"Sentence {index + 1}", key=key, on_change=save, help=HELP if index == 0 else None)
+        linked = view.linked(BOXES[index], typed[index], save)
+        st.text_input(f"Sentence {index + 1}", help=HELP if index == 0 else None, **linked)
         if len(typed) > 2:
             label = f"Remove sentence {index + 1}"
             st.button(":material/close:", key=f"remove_{index}", help=label, type="tertiary", on_click=remove)

@@ -18,7 +18,12 @@ from pages.shared.view import SETTINGS, View
 HEAD_START_SECONDS = 4  # for the browser to draw the first page, before importing torch takes a core
 TRANSFORM_SETTINGS = ("guide", "recipe", "alpha")
 DEFAULT_ALPHA = 0.5
-MODEL_HELP = "The language model that turns a word in a sentence into a vector. Its transforms come with it."
+HELP = {
+    "bundle": "The language model that turns a word in a sentence into a vector. Its transforms come with it.",
+    "guide": "What the model's words are pulled towards.",
+    "recipe": "How the transform is fitted.",
+    "alpha": "How far words are pulled. The paper goes half way.",
+}
 
 
 def current_system() -> System:
@@ -61,7 +66,7 @@ def _choose_bundle(view: View, folders: Mapping[str, Path]) -> Path:
         missing = for_markdown(view.get("bundle")[:60])
         st.toast(f"The model “{missing}” is not here, so another is shown.", duration="infinite")
         view.set("bundle")
-    name = view.select(st.selectbox, "Model", "bundle", folders, help=MODEL_HELP)
+    name = view.select(st.selectbox, "Model", "bundle", folders, help=HELP["bundle"])
     st.session_state.bundle = name
     return folders[name]
 
@@ -71,7 +76,7 @@ def _choose_guide(view: View, bundle: Bundle) -> str:
     spellings = {guide_title(guide): guide for guide in guides} | {guide: guide for guide in guides}
     view.set(guide=spellings.get(view.get("guide")))
     guide = view.select(st.selectbox, "Static vectors (guide)", "guide", guides, format_func=guide_title)
-    st.caption("What the model's words are pulled towards.")
+    st.caption(HELP["guide"])
     return guide
 
 
@@ -79,8 +84,9 @@ def _choose_recipe(view: View, bundle: Bundle, guide: str) -> str:
     recipes = bundle.recipes(guide)
     if view.get("recipe") not in recipes:
         view.set("recipe")
-    recipe = view.select(st.radio, "Method (recipe)", "recipe", recipes, help=_recipe_help())
-    st.caption("How the transform is fitted.")
+    default = bundle.default_recipe(guide)
+    recipe = view.select(st.radio, "Method (recipe)", "recipe", recipes, default=default, help=_recipe_help())
+    st.caption(HELP["recipe"])
     return recipe
 
 
@@ -89,13 +95,13 @@ def _choose_alpha(view: View) -> float:
     alpha = view.select(
         st.select_slider, "Strength (alpha)", "alpha", ALPHAS, default=DEFAULT_ALPHA, format_func="{:g}".format
     )
-    st.caption("How far words are pulled. The paper goes half way.")
+    st.caption(HELP["alpha"])
     return alpha
 
 
 def _recipe_help() -> str:
     descriptions = " ".join(f"**{name}** {recipe.description}." for name, recipe in RECIPES.items())
-    return f"How vectors are prepared before the fit and every comparison. {descriptions}"
+    return descriptions
 
 
 def show_model() -> None:

@@ -5,11 +5,11 @@ because the one that the browser sends may be a click behind. A page keeps its v
 """
 
 import math
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, TypeVar
+from urllib.parse import parse_qsl
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -19,7 +19,7 @@ from pages.shared import address, text
 T = TypeVar("T")
 SETTINGS = "settings"  # the sidebar's view, which is in every page's address
 OPEN_VIEWS = "open views"
-RESEND_SECONDS = 20
+PUBLISHED = "published address"
 TOO_LONG = "Some of your text is too long for a link, so a reload or a copied address will not have it."
 
 # Streamlit adds to the browser's history whenever the address is written. That may be twice for one click, as when a
@@ -56,6 +56,7 @@ def publish() -> list[str]:
     params, left_out = address.to_params(values)
     current = st.query_params.to_dict()
     others = {name: value for name, value in current.items() if name.removesuffix(address.COMPRESSED) not in owned}
+    st.session_state[PUBLISHED] = params | others
     if params | others != current:
         st.query_params.from_dict(params | others)
     return left_out
@@ -80,6 +81,13 @@ def _is_fragment_run() -> bool:
     return context is not None and bool(context.fragment_ids_this_run)
 
 
+def _browser_is_behind() -> bool:
+    """Whether this run was asked for before the browser had the latest address."""
+    context = get_script_run_ctx()
+    sent = parse_qsl(context.query_string if context else "", keep_blank_values=True)
+    return dict(sent) != widget_value(PUBLISHED)
+
+
 def _went_back_or_forward() -> bool:
     context = get_script_run_ctx()
     return context is not None and context.is_history_navigation
@@ -96,7 +104,7 @@ class View:
     page: str
     names: tuple[str, ...] = ()
     values: dict[str, str] = field(default_factory=dict)
-    _resend_until: dict[str, float] = field(default_factory=dict)
+    _replaced: dict[str, object] = field(default_factory=dict)  # by key, values that a widget may still report
 
     @classmethod
     def of(cls, page: str) -> "View":
@@ -158,26 +166,38 @@ class View:
                 self.values[name] = _as_text(value)
 
     def key(self, name: str, value: object) -> str:
-        """The key of a widget that shows `value`. For a widget with a callback of its own; others use `bound`.
+        """The key of a widget that shows `value`.
 
-        Streamlit sends a value once. If the next run comes before a slow browser has drawn the widget, it starts on
-        its first option and reports that as a choice. So the value is sent with every run for a while.
+        The value is sent with every run. A slow browser may skip a run, and the widget would then start on its first
+        option and report that as a choice.
         """
         key = f"{self.page}_{name}"
-        if key not in st.session_state or st.session_state[key] != value:
-            self._resend_until[key] = time.monotonic() + RESEND_SECONDS
-        if time.monotonic() < self._resend_until.get(key, 0):
-            st.session_state[key] = value
+        shown = st.session_state.get(key, value)
+        if shown != value:
+            self._replaced[key] = shown
+        elif key in self._replaced and not _browser_is_behind():
+            del self._replaced[key]
+        st.session_state[key] = value
         return key
+
+    def linked(self, name: str, value: object, save: Callable[[Any], None]) -> dict[str, Any]:
+        """The arguments that make a widget show `value`, and call `save` with each value that the visitor gives it.
+
+        After a button has changed a widget's value, a quick second click still carries the old one. That is no choice.
+        """
+        key = self.key(name, value)
+
+        def on_change() -> None:
+            reported = widget_value(key)
+            was_replaced = key in self._replaced and self._replaced[key] == reported
+            if not (was_replaced and _browser_is_behind()):
+                save(reported)
+
+        return {"key": key, "on_change": on_change}
 
     def bound(self, name: str, value: object, clears: str = "") -> dict[str, Any]:
         """The arguments that make a widget show `value`, and write its changes here."""
-        key = self.key(name, value)
-
-        def save() -> None:
-            self.set(clears, **{name: widget_value(key)})
-
-        return {"key": key, "on_change": save}
+        return self.linked(name, value, lambda chosen: self.set(clears, **{name: chosen}))
 
     def select(
         self,
@@ -198,27 +218,23 @@ class View:
     def text(self, widget: Any, label: str, name: str, default: str = "", clears: str = "", **more: Any) -> str:
         """Draw a box for text. One that is emptied stays empty, even if it has a default."""
         typed = self.get(name, default)
-        key = self.key(name, typed)
 
-        def save() -> None:
+        def save(new_text: str | None) -> None:
             self.set(f"{clears} {name}")
-            new_text = widget_value(key) or ""
-            if new_text != default:
-                self.values[name] = new_text
+            if (new_text or "") != default:
+                self.values[name] = new_text or ""
 
-        widget(label, key=key, on_change=save, **more)
+        widget(label, **self.linked(name, typed, save), **more)
         return typed
 
     def toggle(self, widget: Any, label: str, name: str, default: bool = False, clears: str = "", **more: Any) -> bool:
         """Draw a toggle or a checkbox. It is 1 or 0 in the address."""
         is_on = self.get(name, str(int(default))) not in ("0", "")
-        key = self.key(name, is_on)
 
-        def save() -> None:
-            now_on = bool(widget_value(key))
+        def save(now_on: bool) -> None:
             self.set(clears, **{name: None if now_on == default else int(now_on)})
 
-        widget(label, key=key, on_change=save, **more)
+        widget(label, **self.linked(name, is_on, save), **more)
         return is_on
 
     def tabs(self, *titles: str) -> str:

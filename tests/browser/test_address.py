@@ -59,7 +59,7 @@ def change_one(page, within, rng):
 
 def click_any(options, rng):
     options.first.wait_for()
-    options.nth(rng.randrange(min(options.count(), 6))).click()
+    options.nth(int(rng.random() * min(options.count(), 6))).click()
 
 
 def shown(page):

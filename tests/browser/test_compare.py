@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import anchorlens
 from support.browser import PATIENCE_MS, box, go_to, metric, settle, type_into, visit
+from support.slow_connection import SlowConnection
 
 PROJECTOR = {"width": 1280, "height": 720}
 
@@ -85,3 +86,25 @@ def test_a_typed_model_shows_raw_vectors_and_is_not_in_the_address(tab, app_addr
     expect(tab.get_by_text("At layer 0")).to_be_visible()
     expect(tab.get_by_role("button", name="Build its transform")).to_be_visible()
     assert tab.url == f"{app_address}/layers"
+
+
+def test_on_a_slow_connection_a_second_action_does_not_undo_the_first(page, app_address):
+    def enter(label, text):
+        box(page, label).fill(text)
+        box(page, label).press("Enter")
+
+    slowly = SlowConnection(page).do_both
+    visit(page, app_address)
+    expect(page.get_by_text("Model ready")).to_be_visible()
+    slowly(page.get_by_text("know", exact=True).click, page.get_by_role("button", name="Add a sentence").click)
+    expect(box(page, "Sentence 3")).to_be_visible()
+    expect(page.locator(".al-usage mark")).to_have_text(["know", "knew"])
+
+    page.get_by_text("daughter", exact=True).click()
+    settle(page)
+    slowly(lambda: enter("Sentence 1", "One [fly]."), lambda: enter("Sentence 2", "They [fly]."))
+    expect(page.locator(".al-usage")).to_have_text(["One fly.", "They fly."])
+
+    slowly(lambda: enter("Sentence 1", "A [fly]."), lambda: box(page, "Sentence 2").fill("Half typed"))
+    expect(page.locator(".al-usage").first).to_have_text("A fly.")
+    expect(box(page, "Sentence 2")).to_have_value("Half typed")

@@ -20,7 +20,14 @@ MEANINGS = {
     "before": "With that common part taken out, but not yet transformed.",
     "after": "Then transformed: pulled towards the static vectors.",
 }
-_GUIDE_TITLES = {"sgns": "SGNS", "glove": "GloVe", "fasttext": "fastText", "roberta": "RoBERTa", "bert": "BERT"}
+_GUIDE_TITLES = {
+    "sgns": "SGNS",
+    "glove": "GloVe",
+    "fasttext": "fastText",
+    "roberta": "RoBERTa",
+    "bert": "BERT",
+    "topics": "Topics",
+}
 
 
 def threshold_source(bundle: Bundle) -> str:
