@@ -82,7 +82,7 @@ def _chosen_recipe(inputs: EncoderInputs, chosen: Variant, vectors: ByDataset) -
 
 def _lemmas_and_anchors(inputs: EncoderInputs, bundle: Bundle) -> dict[str, ByDataset]:
     spaces: dict[str, Space] = {"raw": np.asarray, "before/paper": bundle.transform("sgns", "paper", 0.5).before}
-    for guide in bundle.guides:
+    for guide in bundle.word_guides:
         spaces[system_key("after", guide, "paper", 0.5)] = bundle.transform(guide, "paper", 0.5)
     lemmas = {dataset: inputs.vectors(controls.with_lemmas(benchmark_pairs(dataset))) for dataset in DATASETS}
     covered = {}

@@ -90,8 +90,8 @@ def _sense_gains(bundle: Bundle, instances: Sequence[WsdInstance], raw: np.ndarr
     folds = sense_probe.make_folds(instances)
     right_raw = sense_probe.right_answers(folds, raw)
     gains = []
-    for guide in bundle.guides:
-        for recipe in bundle.recipes(guide):
+    for guide in bundle.word_guides:
+        for recipe in [name for name in bundle.recipes(guide) if name != "blended"]:
             transform = bundle.transform(guide, recipe, 0.5)
             right_before = sense_probe.right_answers(folds, transform.before(raw))
             right_after = sense_probe.right_answers(folds, transform.after(raw))

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -98,7 +99,8 @@ def fit_bundle(encoder: str) -> None:
         lenders[guide] = other
     compact = Compact(lenders, paper_only=list(CONTEXTUAL_GUIDES.values()))
     out = _bundle_folder(encoder)
-    build_bundle(_inputs(encoder).run, sources, out, terms=terms, dtype=DTYPE, command="make results", compact=compact)
+    run = replace(_inputs(encoder).run, moments=None)  # a later stage adds `blended`, where there is room for it
+    build_bundle(run, sources, out, terms=terms, dtype=DTYPE, command="make results", compact=compact)
 
 
 def score_benchmarks(encoder: str) -> None:

@@ -12,6 +12,7 @@ from anchorlens.errors import AnchorlensError
 from anchorlens.results.records import CorpusSize, Coverage, EncoderSetup, Results, Variant
 from anchorlens.results.shipped import LAYER_TRIALS_FILE, SEARCH_FILE
 from anchorlens.results.systems import BASE, MAIN, PAPER_ENCODERS, after, before, raw, rival_guide
+from experiments.blending.shipping import is_fitted_on_usages
 from experiments.control_cosines import ControlCosines
 from experiments.evidence import claim_evidence, wic_details
 from experiments.inputs import DATASETS, benchmark_pairs
@@ -49,7 +50,7 @@ def compute_results() -> Results:
 def _setup(bundle: Bundle) -> EncoderSetup:
     totals = bundle.manifest.totals
     layers = bundle.encoder.layer_names.removeprefix("layers ")
-    shared = {name: guide.shared for name, guide in bundle.guides.items()}
+    shared = {name: bundle.guides[name].shared for name in bundle.word_guides}
     return EncoderSetup(totals.words, totals.contexts, totals.tokens, layers, shared)
 
 
@@ -66,7 +67,7 @@ def _corpus_sizes(controls: ControlCosines, full: EncoderSetup) -> list[CorpusSi
 
 
 def _add_bundle(scoreboard: Scoreboard, bundle: Bundle) -> None:
-    """Every system that the bundle stores, from the very cosines that the app shows."""
+    """The systems that the bundle stores, from the very cosines that the app shows."""
     stored = {}
     for dataset in DATASETS:
         scores = bundle.scores(dataset)
@@ -74,6 +75,8 @@ def _add_bundle(scoreboard: Scoreboard, bundle: Bundle) -> None:
             raise AnchorlensError(f"{bundle.name} is not scored on {dataset}. Run the stage scores:{bundle.name}.")
         stored[dataset] = scores.systems
     for key in stored["wic"]:
+        if is_fitted_on_usages(key):  # these have a study of their own, which leaves out the pairs that tuned them
+            continue
         predictions = {dataset: Predictions(benchmark_pairs(dataset), stored[dataset][key]) for dataset in DATASETS}
         scoreboard.add(f"{bundle.name}/{key}", predictions, STUDY_BENCHMARKS, _bundle_baselines(bundle.name, key))
 

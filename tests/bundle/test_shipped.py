@@ -29,7 +29,7 @@ def test_it_is_built_at_full_size_with_credit():
     assert totals.words >= 30_000
     assert totals.tokens >= 500_000
     assert len(bundle.encoder.revision) == 40
-    assert list(bundle.guides) == ["sgns", "glove", "fasttext"]
+    assert list(bundle.guides) == ["sgns", "glove", "fasttext", "topics"]
     assert all(about.terms and bundle.maps(name, "standardised") for name, about in bundle.guides.items())
 
 
@@ -85,7 +85,8 @@ def assert_live_agrees(encoder, pairs):
     rows = np.random.default_rng(0).choice(len(pairs.pairs), 60, replace=False)
     sides = [[getattr(pairs.pairs[row], side) for row in rows] for side in ("first", "second")]
     first, second = (np.array([embedding.vector for embedding in encoder.encode(side)]) for side in sides)
-    for settings in (("sgns", "paper", 0.5), ("fasttext", "standardised", 0.75), ("glove", "paper", 1)):
+    older = (("sgns", "paper", 0.5), ("fasttext", "standardised", 0.75), ("glove", "paper", 1))
+    for settings in (*older, ("topics", "paper", 0.5), ("sgns", "blended", 0.5)):
         system = System(open_bundle("roberta-base"), *settings)
         for space, stored in system.stored_scores(pairs).items():
             live = paired_cosines(system.into(space, first), system.into(space, second))

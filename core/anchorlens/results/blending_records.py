@@ -22,13 +22,13 @@ class TaskScores(Struct, frozen=True):
 
 class Trial(Struct):
     setting: str
-    value: float | str
+    value: int | float | str
     scores: TaskScores
     kept: bool = False
 
 
 class BlendSearch(Struct, frozen=True):
-    chosen: dict[str, float]
+    chosen: dict[str, int | float]
     trials: list[Trial]
 
 

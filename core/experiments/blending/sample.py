@@ -78,8 +78,9 @@ class Sample:
         embeddings = self.encoder.encode(usages, name)
         return np.array([embeddings[usage].vector for usage in usages])
 
-    def encode_pairs(self, pairs: PairSet) -> "EncodedPairs":
-        usages = pairs.usages
+    def encode_pairs(self, pairs: PairSet, among: Sequence[Usage] = ()) -> "EncodedPairs":
+        """`among` is a longer list of usages to encode, which holds those of the pairs."""
+        usages = among or pairs.usages
         row_of = {usage: row for row, usage in enumerate(usages)}
         rows = np.array([(row_of[pair.first], row_of[pair.second]) for pair in pairs.pairs])
         return EncodedPairs(self.encode(usages, pairs.name), rows.T)

@@ -1,0 +1,43 @@
+"""The stages of `make results` for the topic guide and the recipe `blended`, and their blocks in the docs."""
+
+import sys
+
+from anchorlens.bundle.reading import DEFAULT_BUNDLE, open_bundle
+from anchorlens.datasets.starter import starter_pairs
+from anchorlens.recipes import RECIPES
+from anchorlens.results import blending
+from anchorlens.results.blending_records import BLEND_SEARCH_FILE, BLEND_STUDY_FILE
+from experiments.blending import shipping
+from experiments.blending.search import BASE_SAMPLE, WHOLE, search
+from experiments.blending.study import study
+from experiments.inputs import DATASETS, benchmark_pairs, whole_guide
+from experiments.stages import GUIDE_SOURCES
+
+
+def search_blended() -> None:
+    found = search(whole_guide(GUIDE_SOURCES["sgns"]))
+    BLEND_SEARCH_FILE.write(found)
+    if found.chosen != vars(RECIPES["blended"]):
+        sys.exit(f"The search chose {found.chosen}. Make those the defaults of BlendedRecipe, and go on.")
+
+
+def ship_blended() -> None:
+    guide = whole_guide(GUIDE_SOURCES["sgns"])
+    run = BASE_SAMPLE.run(WHOLE)
+    bundle = shipping.add_topics(open_bundle(DEFAULT_BUNDLE), run, guide)
+    bundle = shipping.add_blended(bundle, run, guide)
+    for pairs in (starter_pairs(), *map(benchmark_pairs, DATASETS)):
+        shipping.add_scores(bundle, BASE_SAMPLE, pairs)
+
+
+def study_blended() -> None:
+    BLEND_STUDY_FILE.write(study(BLEND_SEARCH_FILE.read(), whole_guide(GUIDE_SOURCES["sgns"])))
+
+
+def docs_blocks() -> dict[str, str]:
+    results = BLEND_STUDY_FILE.read()
+    return {
+        "blended": blending.blended_table(results).markdown(),
+        "blended parts": blending.parts_table(results, DEFAULT_BUNDLE).markdown(),
+        "topics": blending.topics_table(results).markdown(),
+    }
