@@ -19,8 +19,8 @@ from anchorlens.utils.vectors import paired_cosines
 
 PAIRS = 200
 HIDDEN_WORDS = 3
-WORDS = 50
-USAGES_A_WORD = 100
+WORDS = 40
+USAGES_A_WORD = 60
 SPLITS = 20
 
 

@@ -12,7 +12,7 @@ from anchorlens.analysis.word_study import WordStudy, senses_by_group
 from anchorlens.figures import senses as figures
 from anchorlens.figures.escape import for_markdown
 from pages.shared.view import View
-from pages.usages import choices
+from pages.usages import choices, work
 
 MAX_UNSCROLLED = 12
 MEASURES = (
@@ -41,5 +41,5 @@ def show(view: View, study: WordStudy, grouping: str, names: Sequence[str]) -> N
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first, second = choices.two_groups(view, comparable)
-        changes = {side: study.change(group_of, first, second, side) for side in SIDES}
+        changes = {side: work.change(study, grouping, first, second, side) for side in SIDES}
         st.markdown(for_markdown(change_notice(first, second, changes)), help=MEASURES)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from anchorlens.analysis.sense_wording import labels_notice, sample_notice, senses_notice
+from anchorlens.analysis.sense_wording import sample_notice, senses_notice
 from anchorlens.analysis.senses import check_found
 from anchorlens.analysis.system import System
 from anchorlens.analysis.word_study import WordStudy
@@ -153,7 +153,7 @@ def _show_own_anchor(study: WordStudy) -> None:
 
 
 def _show_footnotes(study: WordStudy, labels: Sequence[str], is_starter: bool) -> None:
-    if notice := labels_notice(study.system, study.raw, labels):
+    if notice := work.labels_notice(study, tuple(labels)):
         st.caption(f"By the labels: {notice}")
     source_note = source.STARTER_NOTE if is_starter else for_markdown(sample_notice(study.concordance))
     st.caption(f"The map is a flat shadow of the vectors, and senses are found in the full space. {source_note}")

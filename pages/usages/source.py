@@ -13,7 +13,7 @@ from anchorlens.lessons.usage_sources import pasted_table, starter_table
 from anchorlens.text.languages import Language
 from anchorlens.workspace import texts
 from pages.shared import visitor
-from pages.shared.view import View, widget_value
+from pages.shared.view import View
 from pages.usages import uploads
 
 STARTER = "starter usages"
@@ -76,13 +76,12 @@ def _pasted(pasted: str, word: str, language: Language) -> Collection:
 def _ask_for_corpus(view: View, language: Language, controls: DeltaGenerator) -> Collection:
     workspace = visitor.workspace()
     path = texts.remembered_corpus(workspace, view.get("corpus")) or SAMPLE_CORPUS
-    key = view.key("corpus", path)
 
-    def save() -> None:
-        typed = widget_value(key).strip().strip('"')
-        view.set("group labels first second rank page", corpus=typed and texts.remember_corpus(workspace, typed))
+    def save(typed: str) -> None:
+        source = typed.strip().strip('"')
+        view.set("group labels first second rank page", corpus=source and texts.remember_corpus(workspace, source))
 
-    controls.text_input("Corpus", key=key, on_change=save, help=CORPUS_HELP, width=260)
+    controls.text_input("Corpus", help=CORPUS_HELP, width=220, **view.linked("corpus", path, save))
     return find_collection([path], language)
 
 

@@ -59,17 +59,16 @@ def _chosen(view: View, kept: Mapping[str, TextFile]) -> list[str]:
 
 
 def _show_kept(view: View, kept: Mapping[str, TextFile], chosen: list[str], clears: str) -> None:
-    box = view.key("files", chosen)
-
-    def save() -> None:
-        view.set("rank", files=".".join(widget_value(box)) or ".")
+    def save(keys: list[str]) -> None:
+        view.set("rank", files=".".join(keys) or ".")  # a lone dot is no file, where no value is all
 
     def delete() -> None:
         for key in chosen:
             texts.delete_text(kept[key])
         view.set(f"{clears} files")
 
-    st.multiselect("Files in use", kept, format_func=lambda key: kept[key].name, key=box, on_change=save, width=420)
+    linked = view.linked("files", chosen, save)
+    st.multiselect("Files in use", kept, format_func=lambda key: kept[key].name, width=420, **linked)
     with st.expander("Delete the files in use"):
         st.button("Delete them from this app", on_click=delete, disabled=not chosen, icon=":material/delete:")
 

@@ -10,6 +10,7 @@ import numpy as np
 import streamlit as st
 from cachetools import LRUCache, cached
 
+from anchorlens.analysis import sense_wording
 from anchorlens.analysis.change import MIN_GROUP_USAGES, Group, RankedWord, rank_words
 from anchorlens.analysis.system import System
 from anchorlens.analysis.usage_vectors import characters_in, usage_vectors
@@ -22,6 +23,7 @@ from pages.shared import visitor
 SECONDS_BETWEEN_UPDATES = 0.4
 
 survey = lru_cache(maxsize=32)(Collection.survey)
+change = lru_cache(maxsize=32)(WordStudy.change)
 
 
 @contextmanager
@@ -55,6 +57,11 @@ def study(system: System, concordance: Concordance) -> WordStudy:
     with _progress(f"The model is reading {len(usages):,} usages", characters_in(usages)) as advance:
         raw = usage_vectors(system, usages, advance, on_disk=not visitor.is_guest())
     return WordStudy(system, concordance, raw)
+
+
+@lru_cache(maxsize=16)
+def labels_notice(study: WordStudy, labels: tuple[str, ...]) -> str | None:
+    return sense_wording.labels_notice(study.system, study.raw, labels)
 
 
 class GroupedUsages:

@@ -42,9 +42,9 @@ def test_the_lens_finds_three_senses_of_plant_and_one_of_oxygen(system, alpha):
 
 
 def test_a_chosen_number_gives_scipys_clusters(system):
-    raw = encode_starter_usages(system, "spring").vectors
+    raw = encode_starter_usages(system, "spring").vectors[3:10]
     merges = linkage(system.into("after", raw), "average", "cosine")
-    for count in range(1, 13):
+    for count in range(1, 8):
         assert adjusted_rand_score(SenseTree(system, raw).senses(count), fcluster(merges, count, "maxclust")) == 1
 
 
@@ -54,6 +54,7 @@ def test_a_stray_usage_is_no_sense_and_the_commonest_is_first(system):
     tree = SenseTree(system, np.vstack([bank[:6], stray, *[bank[6:]] * 5]))
     assert (tree.chosen_count, set(tree.senses()[:6]), set(tree.senses()[7:])) == (2, {2}, {1})
     assert [tree.senses(count).max() for count in (1, 3, 37)] == [1, 3, 37]
+    assert SenseTree(system, np.vstack([bank, stray])).chosen_count == 2
 
 
 @pytest.mark.parametrize(

@@ -89,20 +89,20 @@ def test_the_map_and_the_concordance_select_in_each_other_on_a_projector(page, a
 
 
 def test_senses_are_renamed_corrected_merged_kept_and_exported(page, app_address):
-    visit(page, f"{app_address}/usages?word=trunk&clusters=3")
+    visit(page, f"{app_address}/usages?word=match&clusters=3")
     page.get_by_role("button", name="Rename or merge").first.click()
     page.get_by_label("New name").filter(visible=True).fill("<b>first</b>")
     page.get_by_role("button", name="Rename", exact=True).click()
     expect(legend(page).first).to_contain_text("<b>first</b>")
     lines(page).last.click()
     choose(page, "Move this usage to", "odd one")
-    expect(legend(page).last).to_have_text("odd one (1)")
+    expect(legend(page).filter(has_text="odd one")).to_have_text("odd one (1)")
     page.get_by_role("button", name="Rename or merge").nth(1).click()
     page.get_by_role("button", name="Merge into “<b>first</b>”").click()
     expect(legend(page)).to_have_count(3)
 
-    visit(page, f"{app_address}/usages?word=trunk&alpha=1")
-    expect(legend(page).last).to_have_text("odd one (1)")
+    visit(page, f"{app_address}/usages?word=match&alpha=1")
+    expect(legend(page).filter(has_text="odd one")).to_have_text("odd one (1)")
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()
     with download.value.path().open(encoding="utf-8-sig") as file:
@@ -144,7 +144,7 @@ def test_analogies_take_any_order_and_bar_the_typed_words_in_any_case(page, app_
 
 
 def test_one_click_explains_a_cosine(page, app_address):
-    visit(page, f"{app_address}/?" + urlencode({"a": "We sat on the river [bank].", "b": "My [bank] lends money."}))
+    visit(page, f"{app_address}/?" + urlencode({"s1": "We sat on the river [bank].", "s2": "My [bank] lends money."}))
     page.get_by_text("Why this cosine?").click()
     panel = page.locator(".st-key-explanation")
     expect(panel.locator(".al-why span[title]")).to_have_count(16)

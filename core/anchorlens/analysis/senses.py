@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MIN_USAGES = 3
 MAX_USAGES = 10_000  # the tree needs every pair's distance at once
+HANDFUL = 7  # among more usages than this, a lone one is not a sense
 NAME_WORDS = 3
 # The method's only two settings. Both were chosen on DWUG.
 MARGIN = 0.5  # how far below the same-sense threshold senses part, in standard deviations of the pairs' cosines
@@ -49,6 +50,8 @@ class SenseTree:
         distances = np.maximum(1 - self.vectors @ self.vectors.T, 0)
         self._merges = linkage(squareform(distances, checks=False), "average")
         self._min_size = math.ceil(min_share * len(raw))
+        if len(raw) > HANDFUL:
+            self._min_size = max(self._min_size, 2)
 
     @cached_property
     def chosen_count(self) -> int:

@@ -89,8 +89,9 @@ class WordStudy:
         """The neighbours of an anchor made from these usages, as any anchor is: their mean."""
         return Neighbourhood(*(nearest_anchors(self.system, self.usages, self.raw, side, 10) for side in SIDES))
 
-    def change(self, groups: Sequence[str], first: str, second: str, space: str) -> Change:
-        """Between two of the groups. `groups` has each usage's."""
+    def change(self, grouping: str, first: str, second: str, space: str) -> Change:
+        """Between two of a grouping's groups."""
+        groups = self.concordance.column(grouping)
         sides = []
         for wanted in (first, second):
             hits = [hit for hit, group in zip(self.concordance.hits, groups, strict=True) if group == wanted]

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from cachetools import LRUCache, cached
 
 from anchorlens.datasets.corpora import corpus_sources
-from anchorlens.datasets.pairfiles.grid import FileLimits
+from anchorlens.datasets.pairfiles.grid import MAX_ROWS, FileLimits
 from anchorlens.datasets.usage_tables import TextTable, marks_a_word, read_text_table
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.concordance import MAX_USAGES, Concordance, Hit, Sampler, surroundings
@@ -27,7 +27,7 @@ FOLDER = "folder"
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".parquet", ".xlsx"}
 MAX_TABLE_BYTES = 20_000_000  # a larger table is streamed as running text, without its other columns
 MIN_FILES_AS_DOCUMENTS = 20
-MAX_GROUPS = 500  # a column with more values holds something else, such as identifiers
+MAX_GROUPS = 1000
 CACHED_ROWS = 100_000
 
 Advance = Callable[[int], object]  # is told the bytes read from disk
@@ -114,10 +114,12 @@ class Collection:
                     values[column] += dict.fromkeys(cells)
                 problems += [f"{table.name}, line {line:,}: {cause}" for line, cause in table.problems]
                 doubts += [f"{table.name}, line {line:,}: {cause}" for line, cause in table.doubts]
+        # In a table of usages, a column that differs on most rows holds identifiers or the like.
+        max_in_column = min(max(words.total() // 2, 20), MAX_GROUPS) if words else MAX_GROUPS
         groupings = {}
         for grouping, found in values.items():
             groups = set(spelled_alike(found)) - {""}
-            if 1 < len(groups) <= MAX_GROUPS:
+            if 1 < len(groups) <= (MAX_GROUPS if grouping in (FILE, FOLDER) else max_in_column):
                 groupings[grouping] = in_natural_order(groups)
         return Survey([word for word, _ in words.most_common()], groupings, problems, doubts)
 
@@ -178,9 +180,12 @@ def _read_table(file: TextFile, language: Language, limits: FileLimits) -> TextT
     try:
         if PurePosixPath(file.name).suffix.lower() not in TABLE_SUFFIXES and not _lists_usages(file.path):
             return None
-        return read_text_table(file.name, file.path.read_bytes(), language, limits)
+        content = file.path.read_bytes()
     except OSError as error:
         raise AnchorlensError(f"Could not read {file.name}: {error.strerror}.") from error
+    if content.count(b"\n") > MAX_ROWS:
+        return None
+    return read_text_table(file.name, content, language, limits)
 
 
 def _lists_usages(path: Path) -> bool:

@@ -27,6 +27,10 @@ STYLES = f"""<style>
     align-items: center; text-align: right; font-variant-numeric: tabular-nums; font-size: .9rem; }}
 .al-rank > div {{ height: .8rem; border-radius: .2rem; background: {faded(NEUTRAL, 0.12)}; }}
 .al-rank i {{ display: block; height: 100%; border-radius: .2rem; }}
+@media (max-width: 500px) {{
+    .al-rank {{ grid-template-columns: repeat(4, minmax(0, 1fr)); gap: .2rem; font-size: .75rem; }}
+    .al-rank > :first-child {{ display: none; }}
+}}
 </style>"""
 
 
