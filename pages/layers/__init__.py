@@ -63,6 +63,7 @@ def _pair_tab(view: View) -> None:
     gamma = view.number("gamma", 1.0, 0.1, 3.0)
     left, right = st.columns([3, 2], gap="large")
     with right:
+        st.markdown("A word's vector is a weighted mix of its layers. Try another mix:")
         st.latex(r"x = \gamma \sum_l s_l\, h_l, \qquad \sum_l s_l = 1")
         _mix_controls(view, weights, gamma)
         _show_mixed_cosines(system, vectors, weights, gamma)

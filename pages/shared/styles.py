@@ -37,7 +37,7 @@ input[type=text], input[type=search], textarea {{ unicode-bidi: plaintext; }}
 .st-key-hidden, :has(> .st-key-hidden) {{ display: none; }}
 .stTabs [role="tabpanel"] {{ display: none; }}
 @media (max-width: 500px) {{ .st-key-flip_table [data-testid="stColumn"] {{ min-width: 0; }} }}
-.stMain h1 {{ padding-block: 0 .25rem; }}
+.stMain h1 {{ padding-block: 0 .6rem; }}
 .stSidebar .stExpander .stElementContainer:has([data-testid="stCaptionContainer"]):not(:first-child) {{
     margin-top: -.8rem; }}
 .al-answer {{ margin: 0 0 .75rem; padding: .6rem .9rem; border-radius: .5rem; font-size: 1.05rem;
