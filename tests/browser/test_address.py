@@ -40,6 +40,8 @@ def change_one(page, within, rng):
         field.fill(rng.choice(TEXTS))
         field.press("Enter" if kind == "stTextInput" else "Control+Enter")
     elif kind == "stSelectbox":
+        widget.evaluate("element => element.scrollIntoView({block: 'center'})")
+        settle(page)  # an open list closes when the page scrolls
         widget.locator("input").click()
         click_any(page.get_by_role("option"), rng)
     elif kind == "stSlider":
