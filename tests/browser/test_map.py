@@ -176,9 +176,10 @@ def test_on_a_slow_connection_a_second_click_does_not_undo_the_first(page, app_a
     page.goto(f"{app_address}/map?word=daughter")
     labels = drawn(page, "daughter")
     clicked = of_kind(labels, "kept")[0]
+    table = page.get_by_text("words whose neighbours changed most")
 
     slow = True
-    for click in (lambda: page.mouse.click(*canvas_pixel(page, *clicked["box"][:2])), button(page, "Closer").click):
+    for click in (lambda: page.mouse.click(*canvas_pixel(page, *clicked["box"][:2])), table.click):
         earlier = len(held)
         deadline = time.monotonic() + PATIENCE_MS / 1000
         click()
@@ -190,7 +191,7 @@ def test_on_a_slow_connection_a_second_click_does_not_undo_the_first(page, app_a
         browsers[0].send(message)
     drawn(page, clicked["text"])
     expect(box(page, SEARCH)).to_have_value(clicked["text"])
-    expect(page).to_have_url(re.compile("frame="))
+    expect(page).to_have_url(re.compile("table=1"))
 
 
 def test_on_a_phone_a_tap_chooses_its_own_word_and_a_swipe_scrolls(chromium, app_address):
