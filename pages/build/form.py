@@ -12,7 +12,7 @@ from anchorlens.building.shapes import MODELS
 from anchorlens.building.sizes import SIZES
 from anchorlens.figures.escape import for_markdown
 from pages.shared import text
-from pages.shared.view import View, widget_value
+from pages.shared.view import View
 
 NAMES = "from model run size corpus language words tokens guides name maps wic edit"
 STARTS = {"model": "A model", "anchors": "Anchors that are made already"}
@@ -167,8 +167,8 @@ def _ask_extraction(view: View, model: str) -> ModelChoices:
 
 def _ask_guides(view: View, placeholder: str) -> tuple[str, ...]:
     chosen = list(dict.fromkeys(view.get("guides").splitlines()))
-    key = view.key("guides", chosen)
-    ask_guides("Guides", chosen, placeholder, key=key, on_change=lambda: view.set(guides="\n".join(widget_value(key))))
+    link = view.linked("guides", chosen, lambda typed: view.set(guides="\n".join(typed)))
+    ask_guides("Guides", chosen, placeholder, **link)
     return tuple(chosen)
 
 

@@ -138,8 +138,9 @@ def test_a_shipped_bundles_anchors_take_a_guide_of_ones_own_but_have_no_corpus(g
     shipped = str(offered_bundles()["roberta-base"])
     commands = propose("mine", shipped, (str(guide_file),), True, ()).job.commands()
     assert [words[:2] for words in commands.values()] == [["fit", shipped]]
-    with pytest.raises(AnchorlensError, match="does not keep its corpus"):
-        propose("mine", shipped, ("corpus",), True, ())
+    for source in ("corpus", "topics:roberta-base:sgns"):
+        with pytest.raises(AnchorlensError, match="does not keep its corpus"):
+            propose("mine", shipped, (source,), True, ())
 
 
 def test_a_model_that_cannot_be_downloaded_is_named(corpus_file, monkeypatch):

@@ -1,6 +1,7 @@
 """What can be known to be wrong with a build job before it starts. Nothing here loads a model."""
 
 from anchorlens.building.fitting import WORDS_A_DIMENSION
+from anchorlens.building.guides import topic_source
 from anchorlens.building.job import BuildJob, Extraction
 from anchorlens.building.shapes import ModelShape
 from anchorlens.building.sources import CORPORA
@@ -17,8 +18,12 @@ def check_job(job: BuildJob, shape: ModelShape | None) -> list[str]:
     """Refuse a job that must fail. Returns warnings about one that may give a poor bundle."""
     if isinstance(job.anchors, Extraction):
         return _check_extraction(job.anchors, shape.width) if shape else []
-    if is_bundle(job.run) and "corpus" in job.guides.values():
-        raise AnchorlensError("A bundle does not keep its corpus, so no guide can be trained on it. Choose another.")
+    needs_usages = any(source == "corpus" or topic_source(source) for source in job.guides.values())
+    if needs_usages and is_bundle(job.run):
+        raise AnchorlensError(
+            "A bundle does not keep its corpus, so it takes neither topics nor a guide that is trained on the corpus. "
+            "Choose another guide, or start from the model."
+        )
     return []
 
 

@@ -69,7 +69,7 @@ def fitting_seconds(operations_a_token: float, words: int, guides: int, maps: bo
     fits = guides * len(RECIPES)
     parts = {"transforms": STARTING_SECONDS + _model_seconds(operations_a_token, STARTER_TOKENS) + FIT_SECONDS * fits}
     if maps:
-        layouts = len(RECIPES) + 2 * fits
+        layouts = len(RECIPES) + fits + guides
         parts["maps"] = UMAP_STARTING_SECONDS + layouts * min(words, DEFAULT_KEEP) / UMAP_WORDS_A_SECOND
     return parts
 

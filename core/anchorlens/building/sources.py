@@ -6,6 +6,7 @@ from pathlib import Path
 
 from anchorlens.anchors.run import is_run, read_run_manifest
 from anchorlens.building.catalogue import offered_bundles
+from anchorlens.building.guides import SHIPPED_SGNS, TOPICS
 from anchorlens.building.job import jobs_folder, runs_folder
 from anchorlens.bundle.manifest import is_bundle
 from anchorlens.bundle.reading import shipped_bundles
@@ -19,6 +20,7 @@ GUIDES = {
     "roberta-base:sgns": "SGNS",
     "roberta-base:glove": "GloVe",
     "roberta-base:fasttext": "fastText",
+    TOPICS + SHIPPED_SGNS: "Topics (SGNS)",
     "model": "The model's own",
     "corpus": "Trained on the corpus",
 }
@@ -82,6 +84,8 @@ def guide_sources(typed: Iterable[str]) -> dict[str, str]:
 
 def _guide_source(typed: str) -> tuple[str, str]:
     """A name for a guide, and its source."""
+    if typed == TOPICS + SHIPPED_SGNS:
+        return "topics", typed
     if typed in GUIDES or is_gensim_name(typed):
         return typed.rpartition(":")[2], typed
     path = _path(typed)
