@@ -168,7 +168,7 @@ def _ask_extraction(view: View, model: str) -> ModelChoices:
 def _ask_guides(view: View, placeholder: str) -> tuple[str, ...]:
     chosen = list(dict.fromkeys(view.get("guides").splitlines()))
     link = view.linked("guides", chosen, lambda typed: view.set(guides="\n".join(typed)))
-    ask_guides("Guides", chosen, placeholder, **link)
+    ask_guides("Static vectors (guides)", chosen, placeholder, **link)
     return tuple(chosen)
 
 

@@ -55,7 +55,7 @@ def test_a_failed_build_is_edited_outlives_its_server_and_works_on_every_page(
         expect(box(page, "Words")).to_have_value("300")
         press(page.locator(".st-key-build_guides"), "Clear all")
         settle(page)
-        choose(page, "Guides", str(tmp_path / "weak.txt"))
+        choose(page, "Static vectors (guides)", str(tmp_path / "weak.txt"))
         expect(page.get_by_text("Guide: weak")).to_be_visible()
         press(page, re.compile("Start$"))
         expect(card.get_by_role("button", name="Cancel")).to_be_visible()

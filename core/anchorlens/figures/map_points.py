@@ -28,7 +28,8 @@ def map_points(system: System) -> dict[str, Any]:
     regions = []
     for layout in places:
         found = find_regions(words, layout[:REGION_POINTS], system.anchors("before"))
-        regions.append([{"text": ", ".join(region.words), "x": region.x, "y": region.y} for region in found])
+        telling = [region for region in found if is_content_word(region.words[0], system.language)]
+        regions.append([{"text": ", ".join(region.words), "x": region.x, "y": region.y} for region in telling])
     low, high = np.nanpercentile(np.concatenate(places), [0.2, 99.8], axis=0).tolist()
     return {
         "words": words,
