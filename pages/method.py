@@ -42,6 +42,7 @@ def _show_steps() -> None:
     )
     if step == TOPIC_STEP:
         method_topics.show(view)
+        step_button("Back", ":material/arrow_back:", view, "step", ALL_STEPS, len(STEPS) - 1)
     else:
         _show_step(view, step)
 

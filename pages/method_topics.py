@@ -20,6 +20,7 @@ WHY = (
     "An anchor averages its sentences away, so the paper's map learns only which word a vector is. WiC has one word on "
     "both sides, so that tells it little. A map fitted on usages can learn what the sentence is about instead."
 )
+SLIDER_LABEL = "Pull each usage towards its word (left) or its topic (right)"
 LEGEND = "The dot is the change from before (the blue line), with its 95% interval. The ring is the paper's transform."
 NOTE = f"Always {DEFAULT_BUNDLE} with SGNS, at strength 0.5. SCWS is scored on its even lines."
 
@@ -28,7 +29,7 @@ def show(view: View) -> None:
     stops = {stop.share: stop for stop in shipped_study().slider}
     left, right = st.columns(2, gap="large", vertical_alignment="center")
     left.markdown(WHY)
-    share = view.select(right.select_slider, "Pull each usage towards its", "topic", stops, format_func=_place_name)
+    share = view.select(right.select_slider, SLIDER_LABEL, "topic", stops, format_func=_place_name)
     st.html(f'<p class="al-answer" role="status">{for_html(slider_answer(stops[share]))}</p>')
 
     left, right = st.columns(2, gap="large")

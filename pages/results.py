@@ -14,6 +14,7 @@ from anchorlens.results.published import PAPER_BENCHMARKS
 from anchorlens.results.records import Results
 from anchorlens.results.shipped import shipped_results
 from anchorlens.results.systems import MAIN, after, before, encoders_with_controls, scored_recipes
+from pages import results_blending
 from pages.shared import charts
 from pages.shared.tables import show_table
 from pages.shared.view import View
@@ -40,6 +41,7 @@ def page() -> None:
         "Six claims": _claims_tab,
         "Guide, alpha and size": _sweeps_tab,
         "Controls": _controls_tab,
+        "Blended": lambda view, _: results_blending.show(view),
         "A better recipe?": _search_tab,
         "Set-up": _setup_tab,
     }

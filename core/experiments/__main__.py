@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 
 from experiments import stages
+from experiments.blending import stages as blending
 
 STAGES: dict[str, Callable[..., None]] = {
     "downloads": stages.download,
@@ -19,6 +20,9 @@ STAGES: dict[str, Callable[..., None]] = {
     "layers": stages.score_layers,
     "study": stages.write_results,
     "probes": stages.write_probes,
+    "blend-search": blending.search_blended,
+    "blend-bundle": blending.ship_blended,
+    "blend-study": blending.study_blended,
     "docs": stages.write_docs,
 }
 PER_MODEL = ("run", "bundle", "scores", "controls")

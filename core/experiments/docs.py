@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from anchorlens.results import claims, search, study_setup
+from anchorlens.results import blending, claims, search, study_setup
 from anchorlens.results import probes as probe_results
+from anchorlens.results.blending_records import BLEND_STUDY_FILE
 from anchorlens.results.gains import BENCHMARK_TITLES, gain_of, gain_verdict
 from anchorlens.results.published import PAPER_BENCHMARKS
 from anchorlens.results.records import Probes, Results
 from anchorlens.results.rendering import Cell, Table
-from anchorlens.results.systems import MAIN, after, before, tuned
+from anchorlens.results.systems import BASE, MAIN, after, before, tuned
 
 _BLOCK = re.compile(r"<!-- ([^>\n]+) -->\n.*?<!-- end -->", re.DOTALL)
 
@@ -33,6 +34,9 @@ def generated_blocks(results: Results, probes: Probes) -> dict[str, str]:
         "setup": study_setup.setup_table(results).markdown(),
         "differences": _bullets(study_setup.differences_from_paper(results)),
         "search": f"{search.search_summary(results)}\n\n{_bullets(search.target_verdicts(results))}",
+        "blended": blending.blended_table(BLEND_STUDY_FILE.read()).markdown(),
+        "blended parts": blending.parts_table(BLEND_STUDY_FILE.read(), BASE).markdown(),
+        "topics": blending.topics_table(BLEND_STUDY_FILE.read()).markdown(),
         "closest step": search.closest_step_warning(results.search),
         "probes by layer": _above(
             probe_results.layers_verdict(probes.pos, probes.sense), probe_results.layers_table(probes)

@@ -19,8 +19,9 @@ from anchorlens.results.shipped import shipped_results
         ({"tab": "A better recipe?"}, 0, "our guides differ"),
         ({"tab": "A better recipe?"}, 0, "is decided by a margin of"),
         ({"tab": "Set-up"}, 0, "no XLNet"),
+        ({"tab": "Blended"}, 0, "What each part adds"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_each_tab_opens(visited, address, charts, phrase):
     app = visited("results", **address)

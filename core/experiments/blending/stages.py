@@ -1,11 +1,10 @@
-"""The stages of `make results` for the topic guide and the recipe `blended`, and their blocks in the docs."""
+"""The stages of `make results` for the topic guide and the recipe `blended`."""
 
 import sys
 
 from anchorlens.bundle.reading import DEFAULT_BUNDLE, open_bundle
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.recipes import RECIPES
-from anchorlens.results import blending
 from anchorlens.results.blending_records import BLEND_SEARCH_FILE, BLEND_STUDY_FILE
 from experiments.blending import shipping
 from experiments.blending.search import BASE_SAMPLE, WHOLE, search
@@ -32,12 +31,3 @@ def ship_blended() -> None:
 
 def study_blended() -> None:
     BLEND_STUDY_FILE.write(study(BLEND_SEARCH_FILE.read(), whole_guide(GUIDE_SOURCES["sgns"])))
-
-
-def docs_blocks() -> dict[str, str]:
-    results = BLEND_STUDY_FILE.read()
-    return {
-        "blended": blending.blended_table(results).markdown(),
-        "blended parts": blending.parts_table(results, DEFAULT_BUNDLE).markdown(),
-        "topics": blending.topics_table(results).markdown(),
-    }
