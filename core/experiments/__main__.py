@@ -7,7 +7,7 @@ through micromamba.
 import sys
 from collections.abc import Callable
 
-from experiments import stages
+from experiments import bilm, stages, tasks
 from experiments.blending import stages as blending
 
 STAGES: dict[str, Callable[..., None]] = {
@@ -23,6 +23,10 @@ STAGES: dict[str, Callable[..., None]] = {
     "blend-search": blending.search_blended,
     "blend-bundle": blending.ship_blended,
     "blend-study": blending.study_blended,
+    "bilm": bilm.train,
+    "bilm-bundle": bilm.fit_bundle,
+    "bilm-figures": bilm.write_figures,
+    "tasks": tasks.write_tasks,
     "docs": stages.write_docs,
 }
 PER_MODEL = ("run", "bundle", "scores", "controls")

@@ -11,6 +11,7 @@ from anchorlens.results.published import PAPER_BENCHMARKS
 from anchorlens.results.records import Probes, Results
 from anchorlens.results.rendering import Cell, Table
 from anchorlens.results.systems import BASE, MAIN, after, before, tuned
+from experiments.elmo_docs import elmo_blocks
 
 _BLOCK = re.compile(r"<!-- ([^>\n]+) -->\n.*?<!-- end -->", re.DOTALL)
 
@@ -37,6 +38,7 @@ def generated_blocks(results: Results, probes: Probes) -> dict[str, str]:
         "blended": blending.blended_table(BLEND_STUDY_FILE.read()).markdown(),
         "blended parts": blending.parts_table(BLEND_STUDY_FILE.read(), BASE).markdown(),
         "topics": blending.topics_table(BLEND_STUDY_FILE.read()).markdown(),
+        **elmo_blocks(),
         "closest step": search.closest_step_warning(results.search),
         "probes by layer": _above(
             probe_results.layers_verdict(probes.pos, probes.sense), probe_results.layers_table(probes)

@@ -1,6 +1,8 @@
 """The biLM's trainer, on a text whose true perplexities are known."""
 
 import math
+import subprocess
+import sys
 
 import msgspec
 import numpy as np
@@ -19,6 +21,7 @@ from anchorlens.encoders.language_model.settings import MAX_CHARACTERS, Training
 from anchorlens.encoders.language_model.text import read_text
 from anchorlens.text.corpus import find_corpus
 from anchorlens.text.usage import as_usage
+from support import free_port
 
 CPU = torch.device("cpu")
 TINY = TrainingSettings(width=16, cells=32, batch_words=150, epochs=4, learning_rate=0.02, dtype="float32")
@@ -121,3 +124,23 @@ def test_processes_share_the_batches_and_none_is_held_out(monkeypatch):
     assert len(shares[0]) == len(shares[1])
     assert sorted(np.concatenate(shares[0] + shares[1])) == sorted(text.training)
     assert not set(text.training) & set(text.held_out)
+
+
+def test_two_processes_under_torchrun_average_their_gradients(corpus, tmp_path):
+    address = ["--master-addr=127.0.0.1", f"--master-port={free_port()}"]
+    launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", *address, "-m", "anchorlens"]
+    flags = ["--width=16", "--cells=32", "--batch-words=150", "--learning-rate=0.02", "--dtype=fp32", "--device=cpu"]
+    command = ["train-bilm", corpus.files[0], "--out", tmp_path / "out", "--json", *flags]
+    done = subprocess.run([*launch, *command], capture_output=True, check=True, timeout=300)
+
+    # One process that takes both batches of each step as one.
+    alone = training.Trainer(read_text(corpus.sentences(), None, 0), SHORT, CPU)
+    batches = alone._my_batches()
+    for step in range(3):
+        alone._step(alone.model, np.concatenate(batches[2 * step : 2 * step + 2]), step, 3)
+    record = msgspec.json.decode(done.stdout)
+    assert [record["forward"], record["backward"]] == pytest.approx(alone.perplexity(alone.text.held_out), rel=1e-3)
+
+
+def test_words_are_counted_without_punctuation_and_clitics():
+    assert read_text(["Don't stop, Ada's well-known band!"] * 100, None, 0).count_words() == 90 * 6

@@ -14,10 +14,15 @@ LINKS = re.findall(r"\((http://127.0.0.1:8501[^)]*)\)", (ROOT / "docs/lesson.md"
 
 @pytest.mark.parametrize("link", LINKS, ids=lambda link: link.partition("8501")[2])
 def test_each_link_of_the_lesson_plan_opens_its_view_without_a_model(visited, monkeypatch, link):
-    monkeypatch.setattr(ModelService, "start", lambda *_, **__: pytest.fail("the model was asked for"))
+    if "bundle=elmo-small" in link:  # its model comes with the app
+        model_service(open_bundle("elmo-small").encoder).encoder()
+    else:
+        monkeypatch.setattr(ModelService, "start", lambda *_, **__: pytest.fail("the model was asked for"))
     page, address = urlsplit(link).path[1:] or "compare", dict(parse_qsl(urlsplit(link).query))
     app = visited(page, **address)
     assert not app.warning
+    if "bundle" in address:
+        assert app.session_state["system"].bundle.name == address.pop("bundle")
     for name, value in address.items():
         shown = app.session_state[{"compare": "shown_example"}.get(page, f"{page}_{name}")]
         assert value == (f"{shown:g}" if isinstance(shown, float) else shown)

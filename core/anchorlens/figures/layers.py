@@ -6,7 +6,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from anchorlens.figures.style import CATEGORIES, NEUTRAL, SPACE_COLOURS, faded, finish, intervals
-from anchorlens.lessons.elmo import PUBLISHED_SCORES
 from anchorlens.lessons.layers import LayerVectors
 from anchorlens.results.probes import TASK_TITLES, by_task, system_title
 from anchorlens.results.records import LearningCurves, Probes
@@ -111,20 +110,3 @@ def curves_figure(curves: LearningCurves) -> go.Figure:
     }
     yaxis = {"title": "Part of speech: accuracy", "tickformat": ".0%", "fixedrange": True}
     return finish(figure, 350, xaxis=xaxis, yaxis=yaxis)
-
-
-def elmo_figure() -> go.Figure:
-    scores = PUBLISHED_SCORES.values()
-    bars = go.Bar(
-        y=list(PUBLISHED_SCORES),
-        x=[task.with_elmo - task.baseline for task in scores],
-        text=[f"{task.baseline:g} → {task.with_elmo:g}" for task in scores],
-        textposition="outside",
-        orientation="h",
-        marker_color=CATEGORIES[0],
-        hoverinfo="skip",
-        cliponaxis=False,
-    )
-    xaxis = {"title": "Published gain from adding ELMo, points", "fixedrange": True}
-    yaxis = {"autorange": "reversed", "fixedrange": True}
-    return finish(go.Figure(bars), 270, margin={"t": 4, "r": 80}, xaxis=xaxis, yaxis=yaxis)

@@ -9,6 +9,9 @@ class TaskScores(NamedTuple):
 
 
 SOURCE = "Peters et al. (2018)"
+PUBLISHED_WEIGHTS = 93_600_000  # of the original model, as its authors list it with the downloads
+PUBLISHED_WORDS = 800_000_000  # roughly; the One Billion Word Benchmark, which it read ten times
+# In the order of datasets.tasks.TASKS.
 PUBLISHED_SCORES = {
     "Question answering (SQuAD)": TaskScores(81.1, 85.8),
     "Entailment (SNLI)": TaskScores(88.0, 88.7),

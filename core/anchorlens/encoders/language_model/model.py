@@ -4,11 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from anchorlens.encoders.bilm import BiLM, Weights
+from anchorlens.encoders.bilm import BiLM
+from anchorlens.encoders.families.elmo import byte_table
+from anchorlens.encoders.language_model.text import END, START, UNKNOWN
 
 SAMPLED_WORDS = 384
 
@@ -25,13 +28,12 @@ def random_weights(name: str, *shape: int) -> Tensor:
 
 
 class LanguageModel(nn.Module):
-    def __init__(
-        self, options: Mapping[str, Any], vocabulary: Sequence[str], weights: Weights = random_weights
-    ) -> None:
+    def __init__(self, options: Mapping[str, Any], vocabulary: Sequence[str]) -> None:
         super().__init__()
         self.options = options
         self.vocabulary = list(vocabulary)
-        self.bilm = BiLM(options, weights)
+        self._label_of = {word: label for label, word in enumerate(vocabulary)}
+        self.bilm = BiLM(options, random_weights)
         self.output = nn.Linear(options["lstm"]["projection_dim"], len(vocabulary))
 
     def predicting_states(self, words: Tensor) -> Tensor:
@@ -68,3 +70,15 @@ class LanguageModel(nn.Module):
         weight = self.output.weight[torch.cat([present, drawn])]
         bias = torch.cat([self.output.bias[present], self.output.bias[drawn] + math.log(stands_for)])
         return functional.linear(states, weight, bias), targets
+
+    @torch.inference_mode()
+    def predict(self, sentences: Sequence[Sequence[str]]) -> Tensor:
+        """Log probabilities at each word, as (direction, sentence, word, vocabulary), for sentences of one length."""
+        max_characters = self.options["char_cnn"]["max_characters_per_token"]
+        rows = [START, *range(2, len(sentences[0]) + 2), END]
+        codes = np.array([byte_table(words, max_characters)[rows] for words in sentences])
+        forward, backward = self.predicting_states(self.bilm.characters(torch.from_numpy(codes)))
+        return self.output(torch.stack([forward[:, :-1], backward[:, 1:]])).log_softmax(-1)
+
+    def labels(self, words: Sequence[str]) -> list[int]:
+        return [self._label_of.get(word, UNKNOWN) for word in words]

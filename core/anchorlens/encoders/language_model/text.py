@@ -1,5 +1,6 @@
 """A corpus as word ids, with some sentences held out, in batches that need no padding."""
 
+import re
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,12 +9,14 @@ import numpy as np
 
 from anchorlens.encoders.families.elmo import WORD
 from anchorlens.errors import AnchorlensError
+from anchorlens.text.words import words_of
 
 START, END, UNKNOWN = range(3)
 MARKERS = ("<S>", "</S>", "<UNK>")
 MAX_SENTENCE_WORDS = 64  # a longer sentence is cut into pieces
 MIN_SENTENCES = 100
 MAX_HELD_OUT = 4000  # sentences; a small corpus gives up a tenth
+_NO_WORD = re.compile(r"<|n?['’]")  # a marker or a clitic
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +49,9 @@ class TrainingText:
         return self.ids[np.repeat(is_training, self.lengths)]
 
     def count_words(self) -> int:
-        """The words that are trained on, without punctuation."""
-        is_word = np.array([word[0].isalnum() for word in self.words])
-        return int(is_word[self.training_ids()].sum())
+        """The words that are trained on, counted as in a bundle's corpus: "well-known" is two, and "don't" is one."""
+        words_in_token = np.array([0 if _NO_WORD.match(token) else len(words_of(token)) for token in self.words])
+        return int(words_in_token[self.training_ids()].sum())
 
 
 def read_text(sentences: Iterable[str], max_tokens: int | None, seed: int) -> TrainingText:
