@@ -9,6 +9,7 @@ from anchorlens.analysis.explanation import concentration, context_spans, explai
 from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.encoders.encoder import Encoder
+from anchorlens.encoders.spec import EncoderSpec
 from anchorlens.figures.explanation import shaded_sentences
 from anchorlens.text.languages import get_language
 from anchorlens.text.usage import as_usage
@@ -50,6 +51,14 @@ def test_a_long_text_has_its_nearest_words_tried_and_stays_text(tiny_bundle):
     assert "<b>" not in shaded_sentences(explanation, "after")
     with pytest.raises(AnchorlensError, match="Sentence 1 has 507 words"):
         explain(system, long, short)
+
+
+@pytest.mark.parametrize(("family", "echo"), [("gpt2", False), ("gpt2", True), ("t5", False)])
+def test_later_words_matter_only_to_a_model_that_sees_them(tiny_bundle, tiny_model, family, echo):
+    bundle = open_bundle(tiny_bundle)
+    bundle.encoder = EncoderSpec(str(tiny_model(family)), None, (3, 4), echo)
+    earlier, later = explain(System(bundle), as_usage("The [bank] shut."), as_usage("[bank]")).effects
+    assert (abs(earlier.raw) > 1e-5, abs(later.raw) > 1e-5) == (True, echo or family == "t5")
 
 
 def test_a_planted_rogue_dimension_carries_the_cosine():
