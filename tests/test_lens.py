@@ -57,7 +57,7 @@ def test_plot_shows_the_cosines_of_compare_and_the_stored_thresholds(example, re
     comparison = lens.compare(*example)
     cosines = {"Raw": comparison.raw, "Before": comparison.before}
     thresholds = {"Raw": stored["raw"].threshold, "Before": stored[f"before/{recipe}"].threshold}
-    for guide, title in {"sgns": "SGNS", "glove": "GloVe", "fasttext": "fastText"}.items():
+    for guide, title in {"sgns": "SGNS", "glove": "GloVe", "fasttext": "fastText", "topics": "Topics"}.items():
         cosines[f"After, {title}"] = anchorlens.load(guide=guide, recipe=recipe, alpha=alpha).compare(*example).after
         thresholds[f"After, {title}"] = stored[f"after/{guide}/{recipe}/{alpha}"].threshold
 
