@@ -75,7 +75,7 @@ def test_a_bundle_is_built_from_it(corpus_file, tmp_path, capsys, visited, monke
     )
     monkeypatch.setenv("ANCHORLENS_BUNDLES", str(tmp_path / "elmo"))
     for page in ("compare", "flips", "method", "usages", "layers"):
-        assert visited(page).get("plotly_chart")
+        assert not visited(page).warning
 
 
 def test_files_that_do_not_fit_name_the_cause(tmp_path):
