@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from functools import cache
 
+import plotly.graph_objects as go
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from anchorlens.figures import results as figures
-from anchorlens.figures.style import FigureDict
-from anchorlens.results import claims, published, score_tables, search, study_setup
+from anchorlens.results import claims, newer, published, score_tables, search, study_setup
+from anchorlens.results.dwug import dwug_table, shipped_dwug
 from anchorlens.results.gains import BENCHMARK_TITLES, gain_verdict
 from anchorlens.results.published import PAPER_BENCHMARKS
 from anchorlens.results.records import Results
@@ -43,6 +44,8 @@ def page() -> None:
         "Controls": _controls_tab,
         "Blended": lambda view, _: results_blending.show(view),
         "A better recipe?": _search_tab,
+        "Newer models": _newer_tab,
+        "Senses and change": _dwug_tab,
         "Set-up": _setup_tab,
     }
     show_tab = tabs[view.tabs(*tabs)]
@@ -123,6 +126,21 @@ def _search_tab(view: View, results: Results) -> None:
     show_table(search.layer_trials_table(results.layer_trials))
 
 
+def _newer_tab(view: View, results: Results) -> None:
+    shipped = newer.shipped_newer()
+    st.markdown("Does the paper's transform still help with the models of today?")
+    st.markdown("\n".join(f"- {line}" for line in newer.model_verdicts(shipped)))
+    show_table(newer.models_table(shipped))
+    if shipped.echo:
+        st.markdown(newer.echo_verdict(shipped.echo))
+    show_table(newer.languages_table(shipped))
+
+
+def _dwug_tab(view: View, results: Results) -> None:
+    st.markdown("Does the transform help to find a word's senses, and to tell which words have changed?")
+    show_table(dwug_table(shipped_dwug()))
+
+
 def _setup_tab(view: View, results: Results) -> None:
     st.subheader("How it differs from the paper's", anchor=False)
     _show_bullets(study_setup.differences_from_paper(results))
@@ -145,5 +163,5 @@ def _show_bullets(lines: Iterable[str]) -> None:
 
 
 @cache
-def _guides_forest(encoder: str, benchmark: str) -> FigureDict:
-    return figures.guides_forest(shipped_results(), encoder, benchmark).to_dict()
+def _guides_forest(encoder: str, benchmark: str) -> go.Figure:
+    return figures.guides_forest(shipped_results(), encoder, benchmark)

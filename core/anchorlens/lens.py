@@ -310,4 +310,5 @@ def build(
 
     request = checked_request(model, out, corpus, guide, language, size, layers, echo, template, device)
     build_from_model(request, note)
-    return load(request.out, device=device)
+    bundle = open_bundle(request.out)
+    return load(request.out, recipe=bundle.default_recipe(bundle.default_guide), device=device)

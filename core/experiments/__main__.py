@@ -5,9 +5,9 @@ through micromamba.
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
-from experiments import bilm, stages, tasks
+from experiments import bilm, newer, run_dwug, stages, tasks
 from experiments.blending import stages as blending
 
 STAGES: dict[str, Callable[..., None]] = {
@@ -27,17 +27,29 @@ STAGES: dict[str, Callable[..., None]] = {
     "bilm-bundle": bilm.fit_bundle,
     "bilm-figures": bilm.write_figures,
     "tasks": tasks.write_tasks,
+    "newer": newer.score_model,
+    "modernbert": newer.ship_bundle,
+    "echo": newer.score_echo,
+    "languages": newer.score_languages,
+    "dwug": run_dwug.write_dwug,
     "docs": stages.write_docs,
 }
-PER_MODEL = ("run", "bundle", "scores", "controls")
+# The stages that run once for each of some models.
+MODELS_OF: dict[str, Collection[str]] = {
+    "run": stages.MODELS,
+    "bundle": stages.MODELS,
+    "scores": stages.MODELS,
+    "controls": stages.MODELS,
+    "newer": newer.MODELS,
+}
 
 
 def run_stage(request: str) -> None:
     name, _, model = request.partition(":")
-    if name in PER_MODEL and model in stages.MODELS:
+    if model in MODELS_OF.get(name, ()):
         STAGES[name](model)
-    elif request in PER_MODEL:
-        for model in stages.MODELS:
+    elif request in MODELS_OF:
+        for model in MODELS_OF[name]:
             STAGES[name](model)
     elif request in STAGES:
         STAGES[name]()

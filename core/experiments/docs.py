@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from anchorlens.results import blending, claims, search, study_setup
+from anchorlens.results import blending, claims, newer, search, study_setup
 from anchorlens.results import probes as probe_results
 from anchorlens.results.blending_records import BLEND_STUDY_FILE
+from anchorlens.results.dwug import dwug_table, shipped_dwug
 from anchorlens.results.gains import BENCHMARK_TITLES, gain_of, gain_verdict
 from anchorlens.results.published import PAPER_BENCHMARKS
 from anchorlens.results.records import Probes, Results
@@ -40,6 +41,10 @@ def generated_blocks(results: Results, probes: Probes) -> dict[str, str]:
         "topics": blending.topics_table(BLEND_STUDY_FILE.read()).markdown(),
         **elmo_blocks(),
         "closest step": search.closest_step_warning(results.search),
+        "newer models": _newer_models(newer.shipped_newer()),
+        "echo": _echo(newer.shipped_newer()),
+        "languages": newer.languages_table(newer.shipped_newer()).markdown(),
+        "dwug": dwug_table(shipped_dwug()).markdown(),
         "probes by layer": _above(
             probe_results.layers_verdict(probes.pos, probes.sense), probe_results.layers_table(probes)
         ),
@@ -101,6 +106,14 @@ def _gain_row(results: Results, title: str, system: str) -> list[Cell]:
         else:
             row.append(gain.value_text)
     return row
+
+
+def _newer_models(results: newer.NewerResults) -> str:
+    return _above(_bullets(newer.model_verdicts(results)), newer.models_table(results))
+
+
+def _echo(results: newer.NewerResults) -> str:
+    return newer.echo_verdict(results.echo) if results.echo else ""
 
 
 def _short_table(first_column: str, rows: list[list[Cell]], note: str) -> Table:

@@ -39,9 +39,13 @@ def published_gains(encoder: str) -> dict[str, dict[str, float]]:
 
 def gain_verdict(results: Results, system: str, baseline: str) -> str:
     """On which of the five benchmarks a system is clearly better or worse."""
+    return verdict_on({benchmark: gain_of(results, system, baseline, benchmark) for benchmark in PAPER_BENCHMARKS})
+
+
+def verdict_on(gains: Mapping[str, Number | None]) -> str:
     titles_by_verdict: dict[str, list[str]] = {"clearly better": [], "clearly worse": [], "within noise": []}
-    for benchmark in PAPER_BENCHMARKS:
-        if gain := gain_of(results, system, baseline, benchmark):
+    for benchmark, gain in gains.items():
+        if gain:
             titles_by_verdict[_verdict(gain)].append(BENCHMARK_TITLES[benchmark])
     return "; ".join(f"{verdict} on {in_words(titles)}" for verdict, titles in titles_by_verdict.items() if titles)
 
