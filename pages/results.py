@@ -56,8 +56,8 @@ def _scores_tab(view: View, results: Results) -> None:
     encoder = _choose_encoder(view, results.encoders)
     system = after(encoder, "sgns")
     st.markdown(
-        f"With SGNS, against before, it is {gain_verdict(results, system, 'before')}. "
-        f"Against raw vectors it is {gain_verdict(results, system, 'raw')}.",
+        f"Pulled towards SGNS, the model is {gain_verdict(results, system, 'before')}. "
+        f"That is against its centred vectors. Against its raw ones it is {gain_verdict(results, system, 'raw')}.",
         help=BENCHMARKS_HELP,
     )
     columns = st.columns(len(PAPER_BENCHMARKS), gap="xsmall")
@@ -86,13 +86,13 @@ def _sweeps_tab(view: View, results: Results) -> None:
         benchmark = _choose_benchmark(view)
         recipe = view.select(st.segmented_control, "Recipe", "with", scored_recipes(results), required=True)
         baseline = view.select(st.segmented_control, "Gain over", "over", ("before", "raw"), required=True)
-    st.subheader("Encoder by guide", anchor=False)
+    st.subheader("Model by guide", anchor=False)
     figure = figures.heat_map(results, recipe, benchmark, baseline)
     charts.show(figure, "guides", "The gain for each encoder and guide")
     st.caption("At alpha 0.5. A star marks a gain whose 95% interval leaves out 0. An empty cell was not fitted.")
     left, right = st.columns(2, gap="large")
     with left:
-        st.subheader("Alpha", anchor=False)
+        st.subheader("Strength (alpha)", anchor=False)
         chart_slot = st.container()
         encoder = _choose_encoder(view, results.encoders)
         figure = figures.alpha_curves(results, encoder, recipe, benchmark, baseline)
@@ -148,7 +148,7 @@ def _setup_tab(view: View, results: Results) -> None:
 
 
 def _choose_encoder(view: View, encoders: Iterable[str]) -> str:
-    return view.select(st.segmented_control, "Encoder", "encoder", encoders, required=True)
+    return view.select(st.segmented_control, "Model", "encoder", encoders, required=True)
 
 
 def _choose_benchmark(view: View) -> str:
