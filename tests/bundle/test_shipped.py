@@ -8,6 +8,7 @@ from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import open_bundle, shipped_bundles
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.datasets.wic import WIC
+from anchorlens.utils.paths import assets_folder
 from anchorlens.utils.vectors import paired_cosines
 from support import run_json
 
@@ -46,7 +47,8 @@ def test_a_large_bundle_has_every_guide_with_its_rows(name, other):
 def test_the_default_comes_first_and_together_they_are_small():
     folders = shipped_bundles()
     assert next(iter(folders)) == "roberta-base"
-    assert sum(file.stat().st_size for folder in folders.values() for file in folder.rglob("*.*")) <= 95e6
+    shipped = [*folders.values(), assets_folder() / "models"]
+    assert sum(file.stat().st_size for folder in shipped for file in folder.rglob("*.*")) <= 95e6
 
 
 @pytest.mark.parametrize(("guide", "recipe", "space"), EXPECTED)

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from anchorlens.bundle.reading import open_bundle
 from anchorlens.cli.options import add_json_option, add_transform_options
 from anchorlens.cli.output import emit
 from anchorlens.errors import AnchorlensError
@@ -42,8 +43,8 @@ def _export_transform(args: argparse.Namespace) -> None:
     transform = lens.transform
     transform.save(args.transform)
     result = {"files": [str(args.transform)], "alpha": transform.alpha, **transform.origin}
-    layers = ", ".join(map(str, lens.layers))
-    emit(args, result, f"Wrote {args.transform}. It takes the mean of layers {layers} of {lens.model}.")
+    layers = open_bundle(args.source).encoder.layer_names
+    emit(args, result, f"Wrote {args.transform}. It takes vectors from {lens.model}, {layers}.")
 
 
 def _export_anchors(args: argparse.Namespace) -> None:
