@@ -26,7 +26,7 @@ def test_the_flip_table_matches_a_count_by_hand(system):
     assert (counts["fixed"] - counts["broken"]) / len(cells) == pytest.approx(
         flips.accuracy("after") - flips.accuracy("before")
     )
-    assert f"{counts['fixed']} fixed and {counts['broken']} broken" in change_summary(flips)
+    assert f"{counts['fixed']} from wrong to right (fixed), and {counts['broken']} from right" in change_summary(flips)
     assert {pairs.pairs[row].word for row in flips.matching(" GIRAFFE").rows} == {"giraffe"}
 
 
