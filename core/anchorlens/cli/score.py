@@ -9,6 +9,7 @@ from anchorlens.bundle.reading import open_bundle
 from anchorlens.cli.options import add_bundle_options, add_json_option, open_system, system_settings
 from anchorlens.cli.output import note, write_output
 from anchorlens.errors import AnchorlensError
+from anchorlens.text.languages import ENGLISH, Language
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,11 +55,21 @@ def run(args: argparse.Namespace) -> None:
 def _read(args: argparse.Namespace) -> "PairFile":
     from anchorlens.datasets.pairfiles.reading import ColumnsError, files_at, read_files
 
-    language = open_bundle(args.bundle).language
+    language = _language(args)
     try:
         return read_files(files_at(args.pairs), columns=dict(args.column), language=language)
     except ColumnsError as error:
         raise AnchorlensError(f"{error} Columns are given as in --column sentence1=NAME.") from None
+
+
+def _language(args: argparse.Namespace) -> Language:
+    """The bundle's. A preview works without a bundle."""
+    try:
+        return open_bundle(args.bundle).language
+    except AnchorlensError:
+        if args.preview:
+            return ENGLISH
+        raise
 
 
 def _preview(file: "PairFile", as_json: bool) -> None:
