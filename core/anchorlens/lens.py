@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
     from anchorlens.analysis.given_pairs import PairSource, PredictionSource
 
-    UsageSource = Iterable[str] | str | Path | pd.DataFrame
+    UsageSource: TypeAlias = Iterable[str] | str | Path | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -184,7 +184,7 @@ class Lens:
 
         usages = self._usages_of_pair(first, second)
         self._raw(usages)  # for its warnings
-        return explain(self._system, *usages).table()
+        return explain(self._system, usages[0], usages[1]).table()
 
     def senses(self, usages: "UsageSource", count: int | None = None, space: str = "after") -> "pd.DataFrame":
         """A row for each usage of one word, in order, with its `sense`. The number of senses is chosen if not given."""

@@ -53,7 +53,7 @@ def bundles() -> dict[str, Path]:
 def _guest() -> Guest:
     if known := st.session_state.to_dict().get("guest"):
         return known
-    cookie = st.context.cookies.get(COOKIE)
+    cookie = st.context.cookies.get(COOKIE, "")
     st.session_state.guest = Guest(cookie if guests.is_key(cookie) else guests.new_key())
     return st.session_state.guest
 

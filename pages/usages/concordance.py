@@ -32,7 +32,9 @@ def show(view: View, study: WordStudy, data: dict[str, Any], space: str) -> None
         "picked": picked_rows(view, study),
         "answered": request.get("number"),
     }
-    component = st.components.v2.component("anchorlens_concordance", **_SOURCES)
+    component = st.components.v2.component(
+        "anchorlens_concordance", js=_SOURCES["js"], css=_SOURCES["css"], html=_SOURCES["html"]
+    )
     component(key=KEY, data=data | state, on_request_change=lambda: _apply_request(view))
 
 

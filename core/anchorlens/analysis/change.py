@@ -102,7 +102,8 @@ class _Distances:
     """The mean cosine between two sets of unit vectors follows from their two sums, so no pair is visited."""
 
     def __init__(self, sums: np.ndarray, sizes: np.ndarray) -> None:
-        self._sums = np.linalg.qr(sums.T, mode="r").T  # the same dot products, in no more columns than rows
+        # The same dot products, in no more columns than rows.
+        self._sums = np.asarray(np.linalg.qr(sums.T, mode="r")).T
         self._sizes = sizes
 
     def measure(self, in_first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

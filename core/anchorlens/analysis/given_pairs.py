@@ -63,7 +63,7 @@ def open_predictions(source: PredictionSource, given: GivenPairs) -> Predictions
     if isinstance(source, str) and source in given.pairs.columns:
         return predicted.from_column(given.pairs, source)
     if isinstance(source, str | os.PathLike):
-        return _from_name(source, given)
+        return _from_name(source if isinstance(source, str) else Path(source), given)
     if not isinstance(source, Sequence | np.ndarray | pd.Series) or isinstance(source, bytes):
         raise wrong_type("The predictions", "a column's name, a file, or a list with a value for each pair", source)
     return predicted.from_values([as_cell(value) for value in source], given.pairs, given.file)

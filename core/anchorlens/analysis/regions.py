@@ -34,7 +34,7 @@ def find_regions(words: list[str], places: np.ndarray, vectors: np.ndarray) -> l
     is_member = np.square(centres[:, :1] - points[:, 0]) + np.square(centres[:, 1:] - points[:, 1]) < RADIUS**2
     sizes = is_member.sum(axis=1)
 
-    regions = []
+    regions: list[Region] = []
     while len(regions) < MAX_REGIONS and sizes.max(initial=0) >= MIN_MEMBERS:
         fullest = sizes.argmax()
         members = on_map[is_member[fullest]]

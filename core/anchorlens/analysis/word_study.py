@@ -97,7 +97,9 @@ class WordStudy:
             hits = [hit for hit, group in zip(self.concordance.hits, groups, strict=True) if group == wanted]
             sides.append(Group([hit.usage for hit in hits], [hit.document for hit in hits]))
         vectors = dict(zip(self.usages, self.trees[space].vectors, strict=True))
-        return measure_change(*sides, lambda usages: np.array([vectors[usage] for usage in usages]), max_shuffles=2000)
+        return measure_change(
+            sides[0], sides[1], lambda usages: np.array([vectors[usage] for usage in usages]), max_shuffles=2000
+        )
 
     def csv(self, names: Sequence[str], space: str, count: int | None) -> str:
         """Each usage with its sense as shown, the senses found in each space, and its own columns."""

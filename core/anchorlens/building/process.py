@@ -141,7 +141,7 @@ def _release(runs: set[Path], job: BuildJob) -> None:
 
 def _runs_used_by(job: BuildJob) -> set[Path]:
     """The builds' runs among its anchors and guides."""
-    folders = {Path(source).resolve() for source in (job.run, *job.guides.values())}
+    folders = {Path(source).resolve() for source in [str(job.run), *job.guides.values()]}
     return {folder for folder in folders if folder.parent == runs_folder().resolve()}
 
 

@@ -146,7 +146,7 @@ class BiLM(nn.Module):
 
     def published(self) -> dict[str, Tensor]:
         """Every weight, with the name and shape that it has in ELMo's published file."""
-        weights = {}
+        weights: dict[str, Tensor] = {}
         for part in self.modules():
             if isinstance(part, CharacterCNN | Highway | Lstm):
                 weights |= part.published()

@@ -86,7 +86,7 @@ def read_sentence(typed: str) -> Reading:
     model = small_bilm()
     labels = model.labels(words)
     surprise = {}
-    guesses = {}
+    guesses: dict[str, list[list[Guess]]] = {}
     for direction, log_probabilities in zip(DIRECTIONS, model.predict([words])[:, 0], strict=True):
         surprise[direction] = -log_probabilities[range(len(words)), labels].numpy() / math.log(2)
         likeliest = log_probabilities.exp().topk(GUESSES)

@@ -30,7 +30,7 @@ class SenseBook:
         """By `Usage.key`, for those of the usages that have one. Reading creates no file."""
         if not self._path.exists():
             return {}
-        names = {}
+        names: dict[str, str] = {}
         with self._transaction() as database:
             for usage in usages:
                 names.update(database.execute("SELECT usage, name FROM senses WHERE usage = ?", (usage.key,)))

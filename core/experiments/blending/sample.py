@@ -87,7 +87,7 @@ class Sample:
 
     def mix(self, side_by_side: np.ndarray, layers: Sequence[int]) -> np.ndarray:
         by_layer = side_by_side.reshape(len(side_by_side), len(self.kept_layers), -1)
-        return sum(by_layer[:, self.kept_layers.index(layer)] for layer in layers) / np.float32(len(layers))
+        return by_layer[:, [self.kept_layers.index(layer) for layer in layers]].mean(axis=1)
 
     def run(self, gathering: Gathering) -> AnchorRun:
         self.gather([gathering])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +35,10 @@ OTHER_LAYERS = (tuple(range(9, 13)), tuple(range(8, 12)), tuple(range(5, 13)))
 OTHER_WEIGHTS = (0.0, -1.0)
 VIEW_BLOCK = 1
 VIEW_DAMPING = 0.3
+
+
+def with_setting(recipe: BlendedRecipe, setting: str, value: Any) -> BlendedRecipe:
+    return replace(recipe, **{setting: value})
 
 
 def fit_recipe(recipe: PaperRecipe, run: AnchorRun, guide: WordTable) -> Transform:
@@ -91,12 +96,12 @@ def greedy_search(score: Callable[[BlendedRecipe], TaskScores]) -> tuple[Blended
     best = Trial("recipe", "usages", score(START), kept=True)
     trials = [best]
     for setting, values in STEPS.items():
-        step = [Trial(setting, value, score(replace(chosen, **{setting: value}))) for value in values]
+        step = [Trial(setting, value, score(with_setting(chosen, setting, value))) for value in values]
         winner = max(step, key=lambda trial: trial.scores.objective)
         if winner.scores.objective >= best.scores.objective + MIN_GAIN:
             winner.kept = True
             best = winner
-            chosen = replace(chosen, **{setting: winner.value})
+            chosen = with_setting(chosen, setting, winner.value)
         trials += step
     return chosen, trials
 

@@ -1,7 +1,6 @@
 """Scoring the chosen recipe and the topic guide on the reporting sets, with paired intervals."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +17,7 @@ from anchorlens.results.blending_records import BlendSearch, BlendStudy, ModelSt
 from anchorlens.results.published import PAPER_BENCHMARKS
 from anchorlens.utils.vectors import paired_cosines
 from experiments.blending.sample import EncodedPairs, Sample
-from experiments.blending.search import BASE_SAMPLE, MIN_GAIN, START, WHOLE, fit_recipe
+from experiments.blending.search import BASE_SAMPLE, MIN_GAIN, START, WHOLE, fit_recipe, with_setting
 from experiments.blending.sets import pairs_for_reporting
 from experiments.inputs import benchmark_pairs
 from experiments.scoreboard import Predictions, Scoreboard, estimate
@@ -108,7 +107,7 @@ def _ladder(search: BlendSearch) -> dict[str, PaperRecipe]:
     ladder = {"paper": RECIPES["paper"], "standardised": RECIPES["standardised"], "usages": recipe}
     for trial in search.trials:
         if trial.kept and trial.setting in search.chosen:
-            recipe = replace(recipe, **{trial.setting: trial.value})  # type: ignore[arg-type]
+            recipe = with_setting(recipe, trial.setting, trial.value)
             ladder[trial.setting] = recipe
     return ladder
 

@@ -20,8 +20,9 @@ METHOD = (
 
 def show(view: View) -> None:
     shipped = shipped_tasks()
-    options = {"format_func": TITLES.get, "required": True, "label_visibility": "collapsed"}
-    name = view.select(st.pills, "Task", "task", TITLES, **options)
+    name = view.select(
+        st.pills, "Task", "task", TITLES, format_func=TITLES.get, required=True, label_visibility="collapsed"
+    )
     if name == "all":
         st.markdown(results.summary(shipped))
         show_table(results.overview_table(shipped))

@@ -115,7 +115,7 @@ def _standardised(vectors: np.ndarray, training_rows: np.ndarray) -> Tensor:
 def _optimiser(head: SpanHead) -> torch.optim.Optimizer:
     mixes = [weight for name, weight in head.named_parameters() if "mix" in name]
     others = [weight for name, weight in head.named_parameters() if "mix" not in name]
-    groups = [{"params": others}, {"params": mixes, "lr": MIX_LEARNING_RATE}]
+    groups: list[dict[str, object]] = [{"params": others}, {"params": mixes, "lr": MIX_LEARNING_RATE}]
     return torch.optim.Adam(groups, lr=LEARNING_RATE, fused=True)
 
 

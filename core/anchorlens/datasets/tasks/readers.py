@@ -12,7 +12,7 @@ FIRST_ROLE_COLUMN = 11
 
 def read_questions(content: str) -> Splits:
     """Each question meets its answer, and the answer to another question on that passage. Articles are split."""
-    examples = []
+    examples: list[Example] = []
     for article in json.loads(content)["data"]:
         for passage in article["paragraphs"]:
             examples += _question_examples(passage, article["title"])
