@@ -60,12 +60,12 @@ def crowd_rows(earlier: Path, seconds: float) -> Iterator[Row]:
 
 
 def file_rows(earlier: Path, seconds: float) -> Iterator[Row]:
-    old = large_file.waits(earlier)
-    new = large_file.waits(HERE)
+    """For this checkout alone, since the file is stored through the library's internals."""
+    times = large_file.waits(HERE)
     titles = {"alone": "with no file", "read": "while a large file is read", "scored": "while it is scored"}
     for phase, title in titles.items():
-        figures = [f"{np.median(times[phase]):.2f} s, at most {max(times[phase]):.2f} s" for times in (old, new)]
-        yield f"The server's answer to a pair, {title}", figures[0], figures[1], ""
+        figure = f"{np.median(times[phase]):.2f} s, at most {max(times[phase]):.2f} s"
+        yield f"The server's answer to a pair, {title}", "", figure, ""
 
 
 PARTS: dict[str, Callable[[Path, float], Iterator[Row]]] = {

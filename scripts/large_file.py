@@ -15,7 +15,7 @@ from visiting import Visitor, visiting
 ROWS = 30_000
 TYPED = 20
 PAUSE = 0.3
-# Run by the checkout that is measured, so that the upload is stored as that checkout expects.
+# Run in the server's environment, which names its workspace.
 KEEP_UPLOAD = """
 import sys
 from anchorlens.utils.paths import workspace_folder
