@@ -8,8 +8,8 @@ BIN := .venv/bin
 run: .venv/.installed  ## Open the app. ARGS="--port 8600 --no-browser" passes flags.
 	$(BIN)/anchorlens app $(ARGS)
 
-test: .venv/.installed-dev  ## Run the tests. ARGS are passed to pytest.
-	$(BIN)/pytest $(ARGS)
+test: .venv/.installed-dev  ## Run the tests, in two processes. ARGS are passed to pytest.
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-install: .venv/.installed-dev  ## Install the wheel and its dependencies in a new environment, and run it there.
 	ANCHORLENS_CLEAN_INSTALL=1 $(BIN)/pytest tests/browser/test_wheel.py

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from support.browser import APP, choose, serving, type_into, visit
 
-RESULTS = ".js-plotly-plot, .al-map[data-drawn], .al-gauge"
+RESULTS = ".js-plotly-plot, .al-map[data-drawn], .al-gauge, .al-dots circle"
 ROUTES = {
     "": "Is it the same sense?",
     "map": "Where do the words move?",

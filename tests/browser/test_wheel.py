@@ -52,5 +52,5 @@ def test_a_wheel_installed_elsewhere_compares_and_opens_the_app(page, roberta, t
         assert "Network URL" not in (tmp_path / "server.log").read_text()
         expect(page.get_by_test_id("stApp")).to_have_css("color", "rgb(29, 34, 48)")  # the theme's
         go_to(page, "Compare")
-        expect(page.get_by_text("this pair").first).to_be_visible()
+        expect(page.locator(".al-gauge").first).to_be_visible()
     assert files_in(packages / "anchorlens") == installed

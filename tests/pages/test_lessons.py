@@ -23,8 +23,10 @@ def test_each_link_of_the_lesson_plan_opens_its_view_without_a_model(visited, mo
     assert not app.warning
     if "bundle" in address:
         assert app.session_state["system"].bundle.name == address.pop("bundle")
+    if "example" in address:
+        assert f"[{address.pop('example')}]" in app.text_input[0].value
     for name, value in address.items():
-        shown = app.session_state[{"compare": "shown_example"}.get(page, f"{page}_{name}")]
+        shown = app.session_state[f"{page}_{name}"]
         assert value == (f"{shown:g}" if isinstance(shown, float) else shown)
 
 
