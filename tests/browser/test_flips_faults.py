@@ -2,6 +2,7 @@
 
 import csv
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,9 +14,22 @@ from anchorlens.bundle.scores import StoredScores
 from anchorlens.datasets.pairfiles.reading import read_files
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.utils.spreadsheet import as_csv
-from support.browser import APP, box, choose, metric, serving, settle, visit
+from support.browser import box, choose, metric, serving, settle, visit
 
 PAIRS = starter_pairs().pairs[:40]
+# The app, with a line in readings.txt for each time that it parses an upload.
+COUNTING_APP = """
+from anchorlens.cli.main import main
+from anchorlens.workspace import uploads
+
+def counted(files, *rest, read_files=uploads.read_files):
+    with open("readings.txt", "a") as log:
+        print(*files, file=log)
+    return read_files(files, *rest)
+
+uploads.read_files = counted
+main()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +39,8 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(tiny_bundle, folder):
-    with serving([*APP, "--shared", "--bundle", tiny_bundle], folder) as served:
+    command = [sys.executable, "-c", COUNTING_APP, "--no-browser", "--port", "{port}"]
+    with serving([*command, "--shared", "--bundle", tiny_bundle], folder) as served:
         yield served
 
 
@@ -158,3 +173,12 @@ def test_fitted_thresholds_show_held_out_figures_and_predictions_take_a_side(pag
     visit(page, page.url)
     expect(metric(page, "Accuracy of the predictions")).to_have_text("75.0%")
     expect(metric(page, "Accuracy of the model")).to_have_text(f"{held_out.accuracy:.1%}")
+
+
+def test_an_upload_is_parsed_once(page, address, folder):
+    visit(page, f"{address}/flips?pairs=upload")
+    upload(page, "once.csv", pairs_file(12))
+    button(page, "Score 12 pairs").click()
+    expect(metric(page, "Accuracy after")).to_be_visible()
+    visit(page, page.url)
+    assert (folder / "readings.txt").read_text().split().count("once.csv") == 1

@@ -17,7 +17,7 @@ from anchorlens.text.streams import SAMPLE_BYTES, encoding_of
 MAX_LINE = 1 << 20
 HEAD_LINES = 20
 SEPARATORS = (None, b";", b",")  # None is white space
-MOST_NUMBERS_IN_A_WORD = 3
+MAX_NUMBERS_IN_A_WORD = 3
 
 
 class Line(NamedTuple):
@@ -126,7 +126,7 @@ def _parse_line(line: bytes, width: int, separator: bytes | None) -> tuple[str, 
     if len(fields) == width - 1 and line[:1].isspace():  # the word itself is white space
         fields.insert(0, word)
         word = line[:1]
-    if len(fields) != width or _trailing_numbers(word, separator) > MOST_NUMBERS_IN_A_WORD:
+    if len(fields) != width or _trailing_numbers(word, separator) > MAX_NUMBERS_IN_A_WORD:
         raise ValueError
     if separator and re.fullmatch(rb'".+"', word):
         word = word[1:-1].replace(b'""', b'"')
