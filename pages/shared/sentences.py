@@ -87,7 +87,7 @@ def _show_box(view: View, examples: Mapping[str, Example], typed: list[str], ind
         view.set(f"pair {PLACES[-1]}", **dict(zip(PLACES, places, strict=False)))
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
-        linked = view.linked(BOXES[index], typed[index], save)
+        linked = view.linked(BOXES[index], typed[index], save, is_text=True)
         st.text_input(f"Sentence {index + 1}", help=HELP if index == 0 else None, **linked)
         if len(typed) > 2:
             label = f"Remove sentence {index + 1}"

@@ -165,13 +165,16 @@ class View:
             else:
                 self.values[name] = _as_text(value)
 
-    def key(self, name: str, value: object) -> str:
+    def key(self, name: str, value: object, is_text: bool = False) -> str:
         """The key of a widget that shows `value`.
 
         The value is sent with every run. A slow browser may skip a run, and the widget would then start on its first
-        option and report that as a choice.
+        option and report that as a choice. A text box that has the value is left alone, since someone may be typing.
         """
         key = f"{self.page}_{name}"
+        if is_text and st.session_state.get(key) == value and not _browser_is_behind():
+            self._replaced.pop(key, None)
+            return key
         shown = st.session_state.get(key, value)
         if shown != value:
             self._replaced[key] = shown
@@ -180,12 +183,12 @@ class View:
         st.session_state[key] = value
         return key
 
-    def linked(self, name: str, value: object, save: Callable[[Any], None]) -> dict[str, Any]:
+    def linked(self, name: str, value: object, save: Callable[[Any], None], is_text: bool = False) -> dict[str, Any]:
         """The arguments that make a widget show `value`, and call `save` with each value that the visitor gives it.
 
         After a button has changed a widget's value, a quick second click still carries the old one. That is no choice.
         """
-        key = self.key(name, value)
+        key = self.key(name, value, is_text)
 
         def on_change() -> None:
             reported = widget_value(key)
@@ -224,7 +227,7 @@ class View:
             if (new_text or "") != default:
                 self.values[name] = new_text or ""
 
-        widget(label, **self.linked(name, typed, save), **more)
+        widget(label, **self.linked(name, typed, save, is_text=True), **more)
         return typed
 
     def toggle(self, widget: Any, label: str, name: str, default: bool = False, clears: str = "", **more: Any) -> bool:

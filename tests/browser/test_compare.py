@@ -108,3 +108,14 @@ def test_on_a_slow_connection_a_second_action_does_not_undo_the_first(page, app_
     slowly(lambda: enter("Sentence 1", "A [fly]."), lambda: box(page, "Sentence 2").fill("Half typed"))
     expect(page.locator(".al-usage").first).to_have_text("A fly.")
     expect(box(page, "Sentence 2")).to_have_value("Half typed")
+
+
+def test_an_answer_that_arrives_leaves_the_box_being_typed_in_alone(page, app_address):
+    visit(page, app_address)
+    expect(page.get_by_text("Model ready")).to_be_visible()
+    settle(page)
+    box(page, "Sentence 1").fill("A [play] about kings.")
+    box(page, "Sentence 2").fill("Half a sente")  # leaving the first box starts a run
+    settle(page)
+    assert "kings" in page.url
+    expect(box(page, "Sentence 2")).to_have_value("Half a sente")

@@ -13,6 +13,8 @@ FIRST, SECOND = "The referee stopped the match.", "He lit two matches in the dar
 
 def type_search_and_open_a_flip(page, address):
     visit(page, address)
+    expect(page.get_by_text("Model ready")).to_be_visible()
+    settle(page)
     type_into(page, "Sentence 1", FIRST)
     type_into(page, "Sentence 2", SECOND)
     expected = anchorlens.load().compare(FIRST, SECOND)
