@@ -15,28 +15,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Print the cosine of two usages: raw, before and after the transform."""
-    from anchorlens.analysis.wording import threshold_source, verdict
+    from anchorlens.analysis.wording import label, threshold_source
     from anchorlens.lens import Lens
 
     system = open_system(args)
     comparison = Lens(system).compare(args.first, args.second)
     cosines = {"raw": comparison.raw, "before": comparison.before, "after": comparison.after}
-    scores = system.scores() or {}
-    thresholds = {space: scores[space].threshold for space in scores}
+    judged = comparison.thresholds["after"] is not None
 
     lines = [" / ".join(comparison.words)]
     for space, cosine in cosines.items():
         line = f"{space:6} {cosine:6.3f}"
-        if thresholds:
-            line += f"  {verdict(cosine, thresholds[space]):9}  (threshold {thresholds[space]:.2f})"
+        if judged:
+            line += f"  {label(bool(comparison.same[space])):9}  (threshold {comparison.thresholds[space]:.2f})"
         lines.append(line)
-    if thresholds:
+    if judged:
         lines.append(f"Thresholds are fitted on {threshold_source(system.bundle)}.")
     result = {
         **cosines,
         "words": comparison.words,
-        "thresholds": thresholds or None,
-        "thresholds_from": system.bundle.reference if thresholds else None,
+        "thresholds": comparison.thresholds if judged else None,
+        "thresholds_from": system.bundle.reference if judged else None,
         **system_settings(system),
     }
     emit(args, result, "\n".join(lines))

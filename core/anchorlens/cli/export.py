@@ -32,19 +32,20 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _export_transform(args: argparse.Namespace) -> None:
+    from anchorlens.analysis.system import System
     from anchorlens.anchors.run import is_run
-    from anchorlens.lens import load
+    from anchorlens.lens import Lens
 
     if is_run(Path(args.source)):
         raise AnchorlensError(f"{args.source} is a run, which has no transform yet. Fit it, and export the bundle.")
     if args.space:
         raise AnchorlensError("--space is for anchors. A saved transform gives both before and after.")
-    lens = load(args.source, args.guide, args.recipe, args.alpha)
-    transform = lens.transform
+    bundle = open_bundle(args.source)
+    transform = Lens(System(bundle, args.guide, args.recipe, args.alpha)).transform
     transform.save(args.transform)
     result = {"files": [str(args.transform)], "alpha": transform.alpha, **transform.origin}
-    layers = open_bundle(args.source).encoder.layer_names
-    emit(args, result, f"Wrote {args.transform}. It takes vectors from {lens.model}, {layers}.")
+    encoder = bundle.encoder
+    emit(args, result, f"Wrote {args.transform}. It takes vectors from {encoder.model}, {encoder.layer_names}.")
 
 
 def _export_anchors(args: argparse.Namespace) -> None:
