@@ -24,12 +24,12 @@ STAGES: dict[str, Callable[..., None]] = {
     "modernbert": newer.ship_bundle,
     "echo": newer.score_echo,
     "languages": newer.score_languages,
-    "blend-search": blending.search_blended,
-    "blend-bundle": blending.ship_blended,
-    "blend-study": blending.study_blended,
     "bilm": bilm.train,
     "bilm-bundle": bilm.fit_bundle,
     "bilm-figures": bilm.write_figures,
+    "blend-search": blending.search_blended,
+    "blend-bundle": blending.ship_blended,
+    "blend-study": blending.study_blended,
     "tasks": tasks.write_tasks,
     "dwug": run_dwug.write_dwug,
     "docs": stages.write_docs,
@@ -41,6 +41,7 @@ MODELS_OF: dict[str, Collection[str]] = {
     "scores": stages.MODELS,
     "controls": stages.MODELS,
     "newer": newer.MODELS,
+    "blend-bundle": stages.MODELS,
 }
 
 

@@ -1,6 +1,7 @@
 """The stages that train the small ELMo, build its bundle, and measure it."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -52,7 +53,7 @@ def train() -> None:
 def fit_bundle() -> None:
     flags = [f"--model={SMALL_ELMO}", f"--out={RUN}"]
     run_command(["anchors", "wikipedia", *flags, f"--words={WORDS}", f"--max-tokens={ANCHOR_TOKENS}"])
-    run = anchors_to_fit(RUN)
+    run = replace(anchors_to_fit(RUN), moments=None)  # leaves out `blended`, which gains nothing with this model
     sources = {"sgns": GUIDE_SOURCES["sgns"]}
     compact = Compact({"sgns": f"{BASE}:sgns"}, paper_only=[])
     build_bundle(run, sources, BUNDLE, terms={"sgns": GUIDES["sgns"].terms}, command="make results", compact=compact)

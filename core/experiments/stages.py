@@ -99,7 +99,7 @@ def fit_bundle(encoder: str) -> None:
         lenders[guide] = other
     compact = Compact(lenders, paper_only=list(CONTEXTUAL_GUIDES.values()))
     out = _bundle_folder(encoder)
-    run = replace(_inputs(encoder).run, moments=None)  # a later stage adds `blended`, where there is room for it
+    run = replace(_inputs(encoder).run, moments=None)  # a later stage adds `blended`, for one guide alone
     build_bundle(run, sources, out, terms=terms, dtype=DTYPE, command="make results", compact=compact)
 
 

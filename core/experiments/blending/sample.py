@@ -28,6 +28,7 @@ WORDS = 30_500
 CONTEXTS = 100
 TOKENS = 250_000  # as roberta-base counts them
 BLOCK_SENTENCES = 1000
+BLOCKS = 12
 
 
 class Gathering(NamedTuple):
@@ -65,6 +66,10 @@ class Sample:
     bundle: str
     kept_layers: tuple[int, ...]
 
+    @classmethod
+    def in_own_layers(cls, bundle: str) -> "Sample":
+        return cls(bundle, open_bundle(bundle).encoder.layers)
+
     @property
     def manifest(self) -> RunManifest:
         return open_bundle(self.bundle).manifest.run
@@ -88,6 +93,10 @@ class Sample:
     def mix(self, side_by_side: np.ndarray, layers: Sequence[int]) -> np.ndarray:
         by_layer = side_by_side.reshape(len(side_by_side), len(self.kept_layers), -1)
         return by_layer[:, [self.kept_layers.index(layer) for layer in layers]].mean(axis=1)
+
+    def whole_run(self) -> AnchorRun:
+        """All of the sample, in the bundle's own layers."""
+        return self.run(Gathering(self.manifest.encoder.layers, BLOCKS))
 
     def run(self, gathering: Gathering) -> AnchorRun:
         self.gather([gathering])
@@ -133,7 +142,7 @@ class EncodedPairs(NamedTuple):
 
 @cache
 def _encoder(bundle: str, layers: tuple[int, ...]) -> CachedEncoder:
-    return CachedEncoder(open_bundle(bundle).encoder.with_layers(layers), per_layer=True)
+    return CachedEncoder(open_bundle(bundle).encoder.with_layers(layers), per_layer=len(layers) > 1)
 
 
 def _reweigh(sums: "UsageSums | None", plan: Plan, gathering: Gathering) -> None:
