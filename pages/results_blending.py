@@ -16,7 +16,9 @@ INTRODUCTION = (
 def show(view: View) -> None:
     """It uses the view's choice `encoder`."""
     study = shipped_study()
-    verdicts = [*blending.blended_verdicts(study), blending.topics_verdict(study)]
+    verdicts = blending.blended_verdicts(study)
+    verdicts.append(blending.published_best_verdict(study))
+    verdicts.append(blending.topics_verdict(study))
     st.markdown(INTRODUCTION + "\n\n" + "\n".join(f"- {verdict}" for verdict in verdicts))
     show_table(blending.blended_table(study))
     show_table(blending.topics_table(study))

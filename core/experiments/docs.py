@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from anchorlens.results import blending, claims, newer, search, study_setup
 from anchorlens.results import probes as probe_results
-from anchorlens.results.blending_records import BLEND_STUDY_FILE
+from anchorlens.results.blending_records import BLEND_SEARCH_FILE, BLEND_STUDY_FILE
 from anchorlens.results.dwug import dwug_table, shipped_dwug
 from anchorlens.results.gains import BENCHMARK_TITLES, gain_of, gain_verdict
 from anchorlens.results.published import PAPER_BENCHMARKS
@@ -37,7 +37,9 @@ def generated_blocks(results: Results, probes: Probes) -> dict[str, str]:
         "differences": _bullets(study_setup.differences_from_paper(results)),
         "search": f"{search.search_summary(results)}\n\n{_bullets(search.target_verdicts(results))}",
         "blended": blending.blended_table(BLEND_STUDY_FILE.read()).markdown(),
+        "blended and the best": blending.published_best_verdict(BLEND_STUDY_FILE.read()),
         "blended parts": blending.parts_table(BLEND_STUDY_FILE.read(), BASE).markdown(),
+        "second search": blending.second_search_verdict(BLEND_SEARCH_FILE.read()),
         "topics": blending.topics_table(BLEND_STUDY_FILE.read()).markdown(),
         **elmo_blocks(),
         "closest step": search.closest_step_warning(results.search),

@@ -2,9 +2,12 @@ import string
 
 import pytest
 
-from anchorlens.bundle.reading import open_bundle
+from anchorlens.bundle.reading import open_bundle, shipped_bundles
 from anchorlens.recipes import RECIPES
-from anchorlens.results.blending_records import TaskScores, shipped_search, shipped_study
+from anchorlens.results.blending import second_search_verdict
+from anchorlens.results.blending_records import BlendSearch, TaskScores, shipped_search, shipped_study
+from anchorlens.results.gains import against_published_best
+from anchorlens.results.published import BEST
 from anchorlens.text.usage import as_usage
 from experiments.blending import views
 from experiments.blending.search import START, greedy_search
@@ -43,11 +46,40 @@ def test_a_second_view_marks_the_same_word_in_another_text(edit):
     assert all(view.word == usage.word and len(view.text) < len(usage.text) for usage, view in second.items())
 
 
-@pytest.mark.parametrize(("guide", "recipe"), [("sgns", "blended"), ("topics", "paper")])
-def test_the_study_is_what_evaluate_gives_for_the_bundle(public_data, capsys, guide, recipe):
-    study = shipped_study()
-    studied = study.topics["topics/paper"] if guide == "topics" else study.models["roberta-base"].systems["blended"]
-    evaluated = run_json(capsys, "evaluate", "--only", "wic", "usim", "--guide", guide, "--recipe", recipe)
-    for name in ("wic", "usim"):
-        assert evaluated[name]["after"] == pytest.approx(studied.scores[name], abs=0.004)
-    assert open_bundle("roberta-base").default_recipe(guide) == "paper"
+def assert_evaluate_gives(capsys, studied, *flags):
+    evaluated = run_json(capsys, "evaluate", *flags, "--only", "wic", "usim", "cosimlex1", "cosimlex2")
+    for name, result in evaluated.items():
+        assert result["after"] == pytest.approx(studied.scores[name], abs=0.004)
+    assert len(evaluated) == 4
+
+
+@pytest.mark.parametrize("bundle", ["roberta-base", "roberta-large", "bert-large-cased", "modernbert-base"])
+def test_blended_in_a_bundle_scores_as_in_the_study(public_data, capsys, bundle):
+    studied = shipped_study().models[bundle].systems["blended"]
+    assert_evaluate_gives(capsys, studied, "--bundle", bundle, "--recipe", "blended")
+
+
+def test_the_topic_guide_in_the_bundle_scores_as_in_the_study(public_data, capsys):
+    assert_evaluate_gives(capsys, shipped_study().topics["topics/paper"], "--guide", "topics")
+
+
+@pytest.mark.parametrize("name", shipped_bundles())
+def test_a_bundle_has_blended_if_it_clearly_wins_there_and_still_opens_with_the_papers_recipe(name):
+    bundle = open_bundle(name)
+    gain = shipped_study().models[name].systems["blended"].gains["paper"]["mean"]
+    assert ("blended" in bundle.recipes("sgns")) == (gain.low > 0)
+    assert {bundle.default_recipe(guide) for guide in bundle.guides} == {"paper"}
+
+
+def test_a_second_search_that_chooses_otherwise_is_reported():
+    chosen = {"topic": 0.25, "form_directions": 60}
+    assert "the same settings" in second_search_verdict(BlendSearch(chosen, [], chosen))
+    otherwise = second_search_verdict(BlendSearch(chosen, [], chosen | {"form_directions": 20}))
+    assert otherwise.endswith("otherwise: “20 directions of word form are damped”.")
+
+
+def test_scores_are_set_against_the_papers_best_and_a_tie_reaches_it():
+    scores = {"usim": 0.756, "wic": 0.69, "cosimlex1": BEST["cosimlex1"], "cosimlex2": 0.757, "scws": 0.766}
+    verdict = against_published_best("ours", scores)
+    assert "ours is at or above it on Usim (+.100), CoSimLex-I (+.000)," in verdict
+    assert "and below it on WiC (−1.1)." in verdict

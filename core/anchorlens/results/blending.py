@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from anchorlens.results.blending_records import BlendSearch, BlendStudy, Reported, SliderStop, Trial
-from anchorlens.results.gains import BENCHMARK_TITLES, in_words
+from anchorlens.results.gains import BENCHMARK_TITLES, against_published_best, in_words, verdict_on
 from anchorlens.results.numbers import Number, gain_on, score_on
-from anchorlens.results.published import PAPER_BENCHMARKS
+from anchorlens.results.published import BEST, PAPER_BENCHMARKS, SOURCE
 from anchorlens.results.records import Estimate
 from anchorlens.results.rendering import Cell, Table
+from anchorlens.results.systems import MAIN
 
 SLIDER_BASELINE = "before/paper"
 COLUMNS = {name: BENCHMARK_TITLES[name] for name in PAPER_BENCHMARKS} | {"mean": "Mean"}
@@ -39,15 +40,7 @@ STARTS = {
 
 
 def gains_in_words(gains: Mapping[str, Estimate]) -> str:
-    titles: dict[str, list[str]] = {"clearly better": [], "clearly worse": [], "within noise": []}
-    for name in PAPER_BENCHMARKS:
-        verdict = "within noise"
-        if gains[name].low > 0:
-            verdict = "clearly better"
-        elif gains[name].high < 0:
-            verdict = "clearly worse"
-        titles[verdict].append(BENCHMARK_TITLES[name])
-    return "; ".join(f"{verdict} on {in_words(names)}" for verdict, names in titles.items() if names)
+    return verdict_on({name: gain_on(name, gains[name]) for name in PAPER_BENCHMARKS})
 
 
 def slider_answer(stop: SliderStop) -> str:
@@ -69,6 +62,11 @@ def blended_verdicts(study: BlendStudy) -> list[str]:
             f"paper's recipe. It is {gains_in_words(gains)}."
         )
     return lines
+
+
+def published_best_verdict(study: BlendStudy) -> str:
+    verdict = against_published_best(f"{MAIN} with `blended`", study.models[MAIN].systems["blended"].scores)
+    return f"{verdict} Our SCWS score is also for half of its pairs, and the paper's for all."
 
 
 def topics_verdict(study: BlendStudy) -> str:
@@ -95,8 +93,13 @@ def blended_table(study: BlendStudy) -> Table:
                 rows.append(_gains(f"Change, with {name}", systems[name], "paper"))
         if "quick blended" in systems:
             rows.append(_gains("Change, at a quick build's size", systems["quick blended"], "quick paper"))
-    sizes = in_words([f"{result.usages:,} usages for {model}" for model, result in study.models.items()])
-    note = f"Both recipes use SGNS at alpha 0.5, and the same run: {sizes}. SCWS is its even lines. {PAIRED}"
+    best = [score_on(name, BEST[name]) for name in PAPER_BENCHMARKS]
+    rows.append(["The paper's best in each column, published", *best, None])
+    sizes = in_words([f"{result.usages:,} for {model}" for model, result in study.models.items()])
+    note = (
+        f"Both recipes use SGNS at alpha 0.5, and are fitted on the same usages: {sizes}. Our SCWS is its even lines. "
+        f"{PAIRED} The published row is from {SOURCE}."
+    )
     return _table("Blended beside the paper's recipe", "System", rows, note)
 
 
@@ -131,10 +134,18 @@ def search_table(search: BlendSearch) -> Table:
     note = (
         "On the tuning sets, with roberta-base. Each trial changes one thing in the last row that was kept before its "
         "group, and is kept if it is its group's best and adds .002 to the mean. Layers, weights and views are tried "
-        "on the final recipe."
+        f"on the final recipe. {second_search_verdict(search)}"
     )
     header = ["Trial", "One word in two contexts", "Two words in context", "Words alone", "Mean", "Choice"]
     return Table("The search on the tuning sets", header, rows, note)
+
+
+def second_search_verdict(search: BlendSearch) -> str:
+    differing = [name for name, value in search.chosen_for_large.items() if value != search.chosen[name]]
+    if not differing:
+        return f"With {MAIN}, the same steps choose the same settings."
+    choices = in_words([f"“{TRIALS[name].format(search.chosen_for_large[name])}”" for name in differing])
+    return f"With {MAIN}, the same steps choose otherwise: {choices}."
 
 
 def _trial_title(trial: Trial) -> str:

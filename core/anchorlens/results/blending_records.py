@@ -28,8 +28,11 @@ class Trial(Struct):
 
 
 class BlendSearch(Struct, frozen=True):
+    """The `trials` are with roberta-base. `chosen_for_large` is what the same steps choose with roberta-large."""
+
     chosen: dict[str, int | float]
     trials: list[Trial]
+    chosen_for_large: dict[str, int | float]
 
 
 class Reported(Struct, frozen=True):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from anchorlens.benchmarks.table import BENCHMARKS
 from anchorlens.results import published
-from anchorlens.results.numbers import Number, gain_on
+from anchorlens.results.numbers import Number, gain_on, score_on
 from anchorlens.results.published import PAPER_BENCHMARKS
 from anchorlens.results.records import Results
 from anchorlens.results.systems import before
@@ -35,6 +35,19 @@ def published_gains(encoder: str) -> dict[str, dict[str, float]]:
         return {}
     rows = published.SCORES[encoder] | {"alone": published.FASTTEXT_ALONE}
     return {name: score_differences(row, rows["none"]) for name, row in rows.items()}
+
+
+def against_published_best(system: str, scores: Mapping[str, float]) -> str:
+    """Where one system's five scores stand against the paper's best in each column."""
+    columns: dict[str, list[str]] = {"at or above it": [], "below it": []}
+    for benchmark, gap in score_differences(scores, published.BEST).items():
+        side = "at or above it" if gap >= 0 else "below it"
+        columns[side].append(f"{BENCHMARK_TITLES[benchmark]} ({score_on(benchmark, gap, signed=True)})")
+    sides = ", and ".join(f"{side} on {in_words(titles)}" for side, titles in columns.items() if titles)
+    return (
+        f"Against the paper's best score in each column, {system} is {sides}. Those bests come from five systems, "
+        "and our guides differ from the paper's, so this compares set-ups and not only recipes."
+    )
 
 
 def gain_verdict(results: Results, system: str, baseline: str) -> str:

@@ -5,8 +5,8 @@ from statistics import mean
 
 from anchorlens.analysis.wording import guide_title
 from anchorlens.results import published
-from anchorlens.results.gains import BENCHMARK_TITLES, gain_verdict, in_words, score_differences
-from anchorlens.results.numbers import Number, score_on
+from anchorlens.results.gains import against_published_best, gain_verdict, in_words
+from anchorlens.results.numbers import Number
 from anchorlens.results.published import PAPER_BENCHMARKS, SOURCE
 from anchorlens.results.records import LayerTrials, Results, Search, Setting, TuningScores, Variant
 from anchorlens.results.rendering import Cell, Table
@@ -48,8 +48,9 @@ def search_summary(results: Results) -> str:
         if _mean_score(results, tuned(encoder)) > _mean_score(results, after(encoder, rival_guide(chosen))):
             wins += 1
     return (
-        f"A search on the tuning sets chose a recipe that {describe_variant(chosen)}. On the reporting sets, its "
-        f"mean score beats the paper's recipe for {wins or 'none'} of {len(encoders)} encoders. No bundle holds it."
+        f"A search over whitening, on the tuning sets, chose a recipe that {describe_variant(chosen)}. On the "
+        f"reporting sets, its mean score beats the paper's recipe for {wins or 'none'} of {len(encoders)} encoders. "
+        "No bundle holds it."
     )
 
 
@@ -86,26 +87,10 @@ def target_verdicts(results: Results) -> list[str]:
     for encoder in encoders_with_controls(results):
         encoders_by_verdict[gain_verdict(results, tuned(encoder), "paper")].append(encoder)
     guide = guide_title(rival_guide(results.search.chosen))
-    lines = [_against_published_best(results)]
+    lines = [against_published_best(f"{MAIN} with this recipe", results.systems[tuned(MAIN)].scores)]
     for verdict, encoders in encoders_by_verdict.items():
         lines.append(f"For {in_words(encoders)}, against the paper's recipe with {guide}, the chosen one is {verdict}.")
     return lines
-
-
-def _against_published_best(results: Results) -> str:
-    above = []
-    below = []
-    for benchmark, gap in score_differences(results.systems[tuned(MAIN)].scores, published.BEST).items():
-        if gap > 0:
-            above.append(BENCHMARK_TITLES[benchmark])
-        else:
-            below.append(f"{BENCHMARK_TITLES[benchmark]} ({score_on(benchmark, gap, signed=True)})")
-    outcome = "missed" if below else "met"
-    return (
-        f"The target, one configuration above the paper's best in every column, is **{outcome}**: "
-        f"{MAIN} is above it on {in_words(above)}, and below on {in_words(below)}. Those bests come "
-        "from five systems, and our guides differ from the paper's, so this compares set-ups and not only recipes."
-    )
 
 
 def chosen_recipe_table(results: Results) -> Table:

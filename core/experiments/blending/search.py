@@ -13,14 +13,16 @@ from anchorlens.recipes import RECIPES
 from anchorlens.recipes.blended import BlendedRecipe
 from anchorlens.recipes.paper import PaperRecipe
 from anchorlens.results.blending_records import BlendSearch, TaskScores, Trial
+from anchorlens.results.systems import MAIN
 from anchorlens.transform import Preparation, Transform
 from experiments.blending import views
 from experiments.blending.objective import task_scores
-from experiments.blending.sample import FOLDER, EncodedPairs, Gathering, Sample, block_usages
+from experiments.blending.sample import BLOCKS, FOLDER, EncodedPairs, Gathering, Sample, block_usages
 from experiments.blending.sets import pairs_for_tuning
+from experiments.inputs import DATASETS, benchmark_pairs
 
 BASE_SAMPLE = Sample("roberta-base", tuple(range(5, 13)))
-WHOLE = Gathering(tuple(range(7, 13)), blocks=12)
+WHOLE = Gathering(tuple(range(7, 13)), BLOCKS)
 MIN_GAIN = 0.002  # a smaller gain in the objective does not pay for a change
 START = BlendedRecipe(topic=0, form_directions=0, power=1)  # standardised usages, pulled towards their word
 # Tried in this order, each with the best of the steps before it.
@@ -88,7 +90,20 @@ def search(guide: WordTable) -> BlendSearch:
     for view in views.VIEWS:
         recipe = _WithView(**vars(chosen), differences=_view_differences(view))
         trials.append(Trial("view", view, bench.score(recipe)))
-    return BlendSearch(vars(chosen), baselines + trials)
+    return BlendSearch(vars(chosen), baselines + trials, vars(choose_again(MAIN, guide)))
+
+
+def choose_again(bundle: str, guide: WordTable) -> BlendedRecipe:
+    """What the same steps choose with another bundle's model."""
+    sample = Sample.in_own_layers(bundle)
+    run = sample.whole_run()
+    encoded = {}
+    for name, pairs in pairs_for_tuning().items():
+        among = benchmark_pairs(name).usages if name in DATASETS else ()  # other stages encode whole datasets
+        vectors, rows = sample.encode_pairs(pairs, among)
+        encoded[name] = EncodedPairs(sample.mix(vectors, run.encoder.layers), rows)
+    chosen, _ = greedy_search(lambda recipe: task_scores(fit_recipe(recipe, run, guide), run, encoded))
+    return chosen
 
 
 def greedy_search(score: Callable[[BlendedRecipe], TaskScores]) -> tuple[BlendedRecipe, list[Trial]]:

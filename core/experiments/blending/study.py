@@ -1,13 +1,13 @@
 """Scoring the chosen recipe and the topic guide on the reporting sets, with paired intervals."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
 from anchorlens.anchors.run import AnchorRun, read_run
 from anchorlens.benchmarks.scoring import fit_threshold
 from anchorlens.bundle.reading import DEFAULT_BUNDLE, open_bundle
+from anchorlens.encoders.spec import SMALL_ELMO
 from anchorlens.guides.table import WordTable
 from anchorlens.lessons.topics import TOPIC_GUIDE, between_word_and_topic
 from anchorlens.recipes import RECIPES
@@ -15,15 +15,17 @@ from anchorlens.recipes.blended import BlendedRecipe
 from anchorlens.recipes.paper import PaperRecipe
 from anchorlens.results.blending_records import BlendSearch, BlendStudy, ModelStudy, Reported, SliderStop
 from anchorlens.results.published import PAPER_BENCHMARKS
+from anchorlens.results.systems import PAPER_ENCODERS
 from anchorlens.utils.vectors import paired_cosines
 from experiments.blending.sample import EncodedPairs, Sample
 from experiments.blending.search import BASE_SAMPLE, MIN_GAIN, START, WHOLE, fit_recipe, with_setting
 from experiments.blending.sets import pairs_for_reporting
 from experiments.inputs import benchmark_pairs
 from experiments.scoreboard import Predictions, Scoreboard, estimate
+from experiments.stages import BUILD
 
 QUICK_BLOCKS = 2  # about the tokens of a build of size quick
-OTHER_RUNS = {"modernbert-base": Path("build/runs/modernbert-base")}  # by the shipped bundle that is made of it
+WITH_OWN_RUN = ("modernbert-base", SMALL_ELMO)  # the runs that their bundles are made of have the sums for `blended`
 SLIDER_SHARES = [step / 10 for step in range(11)]
 
 Space = Callable[[np.ndarray], np.ndarray]
@@ -73,9 +75,10 @@ def study(search: BlendSearch, guide: WordTable) -> BlendStudy:
     base.systems.update(_at_quick_size(report))
     base.systems.update(_best_layers(report, search, guide))
     models = {DEFAULT_BUNDLE: base}
-    for bundle, folder in OTHER_RUNS.items():
-        run = read_run(folder)
-        models[bundle] = study_model(Report(Sample(bundle, run.encoder.layers)), run, search, guide)
+    for bundle in (*PAPER_ENCODERS, *WITH_OWN_RUN):
+        sample = Sample.in_own_layers(bundle)
+        run = read_run(BUILD / "runs" / bundle) if bundle in WITH_OWN_RUN else sample.whole_run()
+        models[bundle] = study_model(Report(sample), run, search, guide)
     return BlendStudy(models, _topic_guide(report), _slider(report))
 
 
