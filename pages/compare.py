@@ -122,7 +122,7 @@ def _show_pair(pairwise: PairwiseCosines, first: int, second: int, example: Exam
         "The hills are pairs whose senses are known: where they overlap, a verdict is often wrong. The dashed "
         f"threshold is fitted on {threshold_source(pairwise.system.bundle)}."
     )
-    cards = gauges.cards_html(cosines, pairwise.reference_scores)
+    cards = gauges.cards_html(cosines, pairwise.reference_scores, pairwise.system.recipe)
     st.html(f'{answer}{cards}<p class="al-small">{for_html(legend)}</p>')
 
 

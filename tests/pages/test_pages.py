@@ -96,3 +96,11 @@ def test_a_bundle_without_wic_scores_shows_starter_pairs_and_can_be_searched(ope
 def test_a_linked_choice_reaches_a_browser_that_missed_the_first_run(visited):
     recipe = visited("compare", recipe="standardised").run().radio("settings_recipe")
     assert (recipe.proto.set_value, recipe.value) == (True, "standardised")
+
+
+@pytest.mark.parametrize(
+    ("recipe", "subtitle"),
+    [("paper", "Centred, with"), ("standardised", "Standardised, with"), ("blended", "With word form played down")],
+)
+def test_the_before_card_says_what_its_recipe_has_already_done(opened, recipe, subtitle):
+    assert f"<b>Cosine before</b><small>{subtitle}" in html_of(opened("compare", recipe=recipe))

@@ -9,12 +9,14 @@ from anchorlens.analysis.wording import label, margin_text, verdict
 from anchorlens.bundle.scores import BIN_EDGES, SpaceScores
 from anchorlens.figures.escape import for_html
 from anchorlens.figures.style import NEUTRAL, SPACE_COLOURS, faded
+from anchorlens.recipes import RECIPES
+from anchorlens.recipes.paper import PaperRecipe
 
 Range = tuple[float, float]
 BINS_PER_BAR = 2
 TICKS = (-1, -0.5, 0, 0.5, 1)
 TITLES = {"raw": "Raw cosine", "before": "Cosine before", "after": "Cosine after"}
-SUBTITLES = {"raw": "As the model gives it", "before": "Centred, with no transform", "after": "With the transform"}
+SUBTITLES = {"raw": "As the model gives it", "after": "With the transform"}
 
 STYLES = f"""
 .al-cards {{ display: grid; gap: .75rem; grid-template-columns: repeat(auto-fit, minmax(15rem, 1fr)); }}
@@ -42,16 +44,17 @@ STYLES = f"""
 """
 
 
-def cards_html(cosines: Mapping[str, float], scores: Mapping[str, SpaceScores]) -> str:
+def cards_html(cosines: Mapping[str, float], scores: Mapping[str, SpaceScores], recipe: str) -> str:
     """A card for each space: the cosine, its verdict, and where it lies among pairs whose senses are known."""
     shown = cosine_range(cosines, scores)
+    subtitles = SUBTITLES | {"before": RECIPES.get(recipe, PaperRecipe).before}
     cards = []
     for space, cosine in cosines.items():
         threshold = scores[space].threshold
         judged = f"Judged <b>{verdict(cosine, threshold)}</b>"
         margin = f"<small>{margin_text(cosine, threshold)}, {threshold:.3f}</small>"
         gauge = gauge_html(space, cosine, scores[space], shown)
-        cards.append(card_html(TITLES[space], SUBTITLES[space], cosine, f"{gauge}{judged}<br>{margin}"))
+        cards.append(card_html(TITLES[space], subtitles[space], cosine, f"{gauge}{judged}<br>{margin}"))
     return f'<div class="al-cards">{"".join(cards)}</div>'
 
 

@@ -23,6 +23,7 @@ class BlendedRecipe(StandardisedRecipe):
     """The defaults are what the search in `experiments.blending` chose on the tuning sets."""
 
     description = "standardises, plays down a word's form, and pulls usages towards their word and their topic"
+    before = "With word form played down"
     needs_usages = True
 
     topic: float = 0.25  # the topic's weight, beside 1 for the word

@@ -8,6 +8,7 @@ from anchorlens.transform import Preparation, Transform, fit_prepared
 
 class PaperRecipe:
     description = "scales vectors to length 1 and centres them"
+    before = "Centred, with no transform"  # what Compare says of its prepared vectors
     needs_usages = False  # and so a run with `moments`
 
     def prepare(self, run: AnchorRun) -> Preparation:

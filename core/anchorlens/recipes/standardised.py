@@ -7,6 +7,7 @@ from anchorlens.transform import Preparation
 
 class StandardisedRecipe(PaperRecipe):
     description = "first gives every dimension mean 0 and deviation 1"
+    before = "Standardised, with no transform"
 
     def prepare(self, run: AnchorRun) -> Preparation:
         return Preparation.standardised(run.vectors, run.usage_mean, run.usage_sd)
