@@ -130,6 +130,7 @@ def _choose_sample(view: View) -> tuple[int, int]:
     """Its size and its seed."""
     size = int(view.number("sample", 0, 0, MAX_SAMPLE))
     seed = int(view.number("seed", 0, 0, MAX_SEED))
+    view.in_menu("sample", "seed")
     with st.popover(f"Sample of {size:,}" if size else "Sample", icon=":material/casino:"):
         st.number_input(
             "Pairs to draw at random, or 0 for all", 0, MAX_SAMPLE, step=10, **view.bound("sample", size, LIST_POSITION)

@@ -79,6 +79,7 @@ def _select(view: View, name: str, offered: Mapping[str, str]) -> str:
         missing = for_markdown(view.get(name)[:60])
         view.set(name)
         st.toast(f"“{missing}” is not here for these pairs, so {name.title()} follows the sidebar.", duration="long")
+    view.in_menu(name)
     return view.select(st.selectbox, name.title(), name, titles, format_func=titles.get, help=HELP, width=MENU_WIDTH)
 
 

@@ -34,6 +34,7 @@ class Judged:
 def choose(view: View, pairs: PairSet, compared: Compared) -> Judged:
     if pairs.kind == "graded":
         return Judged(_scores(pairs, compared, fit=False), _notes(view, pairs, compared, {}))
+    view.in_menu("fit", *THRESHOLDS.split())
     with st.popover("Thresholds", icon=":material/tune:"):
         st.caption(MEANING, width=MENU_WIDTH)
         scores = _scores(pairs, compared, fit=_ask_to_fit(view, pairs, compared.sides["after"]))

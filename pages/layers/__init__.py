@@ -1,5 +1,7 @@
 """Layers: a pair at every layer, ELMo's scalar mix, probes, and ELMo itself."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
@@ -17,7 +19,7 @@ from anchorlens.utils.vectors import paired_cosines
 from pages.layers import elmo
 from pages.shared import charts, model, new_model, sentences, sidebar, targets
 from pages.shared.tables import show_table
-from pages.shared.view import View, widget_value
+from pages.shared.view import View
 
 SHIPPED_NOTE = "These figures are shipped, for {}. The sidebar does not change them."
 GAMMA_HELP = "It scales the whole vector, so it cannot change a raw cosine. Each task learns its own."
@@ -97,16 +99,19 @@ def _ask_for_pair(view: View, language: Language | None) -> list[Usage] | None:
 
 
 def _mix_controls(view: View, weights: np.ndarray, gamma: float) -> None:
-    keys = [f"weight_{layer}" for layer in range(len(weights))]
+    names = [f"weight_{layer}" for layer in range(len(weights))]
+    view.in_menu("gamma", *names)
+    mix = weights.tolist()
 
-    def save_mix() -> None:
-        view.set(mix=",".join(f"{widget_value(key):g}" for key in keys))
+    def save_weight(layer: int, weight: float) -> None:
+        mix[layer] = weight
+        view.set(mix=",".join(f"{each:g}" for each in mix))
 
     with st.container(horizontal=True):
         with st.popover("Set the mix", icon=":material/tune:"), st.container(horizontal=True, width=520):
-            for layer, key in enumerate(keys):
-                st.session_state[key] = float(weights[layer])
-                st.slider(f"Layer {layer}", 0.0, 1.0, step=0.1, format="%.1f", key=key, on_change=save_mix, width=110)
+            for layer, name in enumerate(names):
+                linked = view.linked(name, mix[layer], partial(save_weight, layer))
+                st.slider(f"Layer {layer}", 0.0, 1.0, step=0.1, format="%.1f", width=110, **linked)
             bound_gamma = view.bound("gamma", gamma)
             st.slider("Gamma", 0.1, 3.0, step=0.1, format="%.1f", help=GAMMA_HELP, width=230, **bound_gamma)
         st.button("All equal", on_click=view.set, kwargs={"mix": ",".join(["1"] * len(weights))})

@@ -65,6 +65,7 @@ def page() -> None:
 
 
 def _ask_for_display(view: View, anchors: Anchors) -> tuple[str, int]:
+    view.in_menu("colour", "drawn")
     colouring = view.select(
         st.radio,
         "Colour by",

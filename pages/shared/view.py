@@ -105,6 +105,7 @@ class View:
     names: tuple[str, ...] = ()
     values: dict[str, str] = field(default_factory=dict)
     _replaced: dict[str, object] = field(default_factory=dict)  # by key, values that a widget may still report
+    _renewals: dict[str, int] = field(default_factory=dict)  # by name, how often a widget in a menu was made anew
 
     @classmethod
     def of(cls, page: str) -> "View":
@@ -165,13 +166,24 @@ class View:
             else:
                 self.values[name] = _as_text(value)
 
+    def in_menu(self, *names: str) -> None:
+        """Say, before drawing them, that these choices' widgets are in a popover.
+
+        A closed popover hears of no new value, so the browser would go on to report the old one as a choice. Such a
+        widget gets a new key whenever something else changes its value.
+        """
+        for name in names:
+            self._renewals.setdefault(name, 0)
+
     def key(self, name: str, value: object, is_text: bool = False) -> str:
         """The key of a widget that shows `value`.
 
         The value is sent with every run. A slow browser may skip a run, and the widget would then start on its first
         option and report that as a choice. A text box that has the value is left alone, since someone may be typing.
         """
-        key = f"{self.page}_{name}"
+        if name in self._renewals and st.session_state.get(self._latest_key(name), value) != value:
+            self._renewals[name] += 1
+        key = self._latest_key(name)
         if is_text and st.session_state.get(key) == value and not _browser_is_behind():
             self._replaced.pop(key, None)
             return key
@@ -183,6 +195,11 @@ class View:
         st.session_state[key] = value
         return key
 
+    def _latest_key(self, name: str) -> str:
+        if self._renewals.get(name):
+            return f"{self.page}_{name}_{self._renewals[name]}"
+        return f"{self.page}_{name}"
+
     def linked(self, name: str, value: object, save: Callable[[Any], None], is_text: bool = False) -> dict[str, Any]:
         """The arguments that make a widget show `value`, and call `save` with each value that the visitor gives it.
 
@@ -191,6 +208,8 @@ class View:
         key = self.key(name, value, is_text)
 
         def on_change() -> None:
+            if key != self._latest_key(name):  # Streamlit calls back for a widget that has gone, too
+                return
             reported = widget_value(key)
             was_replaced = key in self._replaced and self._replaced[key] == reported
             if not (was_replaced and _browser_is_behind()):

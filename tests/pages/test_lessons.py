@@ -36,5 +36,5 @@ def test_a_changed_mix(visited, tiny_bundle, monkeypatch):
     app = visited("layers", a="A [dog].")
     fitted = [metric.value for metric in app.metric]
     assert not app.info
-    app.slider("weight_0").set_value(1.0).run()
+    app.slider("layers_weight_0").set_value(1.0).run()
     assert ("not on this mix" in app.info[0].value, [metric.value for metric in app.metric] != fitted) == (True, True)
