@@ -13,6 +13,7 @@ from anchorlens.anchors.run import read_run
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.cli.main import main
 from anchorlens.encoders.encoder import Encoder
+from anchorlens.transform import fit_prepared
 from anchorlens.utils.vectors import paired_cosines
 from support import run_failing, run_json
 
@@ -100,10 +101,14 @@ def test_a_guide_trained_on_the_corpus_finds_planted_topics(build, tmp_path, cap
 def test_a_new_guide_is_fitted_on_a_bundles_own_anchors(tiny_bundle, guide_file, tmp_path, capsys):
     flags = ["--guide", f"again={guide_file}", "--out", tmp_path / "b", "--no-maps", "--dtype", "fp32"]
     run_json(capsys, "fit", tiny_bundle, *flags)
+    bundle = open_bundle(tiny_bundle)
+    anchors = bundle.anchors  # rounded to one byte a number, so the bundle's own transform is not the answer
+    guide = np.loadtxt(guide_file, dtype=str, comments=None, encoding="utf-8")
+    shared = anchors.vectors[[anchors.words.index(word) for word in guide[:, 0]]]
     for recipe in ("paper", "standardised"):
-        lenses = [anchorlens.load(folder, recipe=recipe) for folder in (tiny_bundle, tmp_path / "b")]
-        old, new = (lens.compare("A [dog] ran.", "The [dog].").after for lens in lenses)
-        assert new == pytest.approx(old, abs=0.01)
+        expected = fit_prepared(bundle.preparation(recipe), shared, guide[:, 1:].astype(float))
+        fitted = anchorlens.load(tmp_path / "b", recipe=recipe).transform
+        assert paired_cosines(fitted.after(anchors.vectors), expected.after(anchors.vectors)).min() > 0.9999
 
 
 def test_fit_names_anchors_of_odd_length(tiny_run, guide_file, tmp_path, capsys):

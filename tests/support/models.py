@@ -23,7 +23,10 @@ def sentences():
 def _write_vocabulary(family, folder):
     if family in ("bert", "distilbert"):
         trained = tokenizers.BertWordPieceTokenizer(lowercase=False)
-        trained.train_from_iterator(sentences(), vocab_size=600, show_progress=False)
+        # The trainer numbers these pieces in a new order each time, and breaks ties by number. Naming them fixes it.
+        letters = sorted({letter for letter in "".join(sentences()) if letter.isalnum()})
+        first = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *(f"##{letter}" for letter in letters)]
+        trained.train_from_iterator(sentences(), vocab_size=600, special_tokens=first, show_progress=False)
         trained.save_model(str(folder))
         (folder / "tokenizer_config.json").write_text(json.dumps({"do_lower_case": False}))
     elif family in ("roberta", "gpt2"):
