@@ -21,7 +21,8 @@ def chromium():
 @pytest.fixture
 def page(chromium):
     """A new visitor, whose browser must ask nothing of any other host."""
-    page, requested = chromium.new_page(viewport={"width": 1400, "height": 1000}), []
+    page = chromium.new_page(viewport={"width": 1400, "height": 1000}, reduced_motion="reduce")  # it saves time
+    requested = []
     page.set_default_timeout(PATIENCE_MS)
     page.on("request", lambda request: requested.append(request.url))
     yield page
