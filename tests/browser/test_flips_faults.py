@@ -14,7 +14,7 @@ from anchorlens.bundle.scores import StoredScores
 from anchorlens.datasets.pairfiles.reading import read_files
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.utils.spreadsheet import as_csv
-from support.browser import box, choose, metric, serving, settle, visit
+from support.browser import box, button, choose, metric, serving, settle, visit
 
 PAIRS = starter_pairs().pairs[:40]
 # The app, with a line in readings.txt for each time that it parses an upload.
@@ -42,10 +42,6 @@ def address(tiny_bundle, folder):
     command = [sys.executable, "-c", COUNTING_APP, "--no-browser", "--port", "{port}"]
     with serving([*command, "--shared", "--bundle", tiny_bundle], folder) as served:
         yield served
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name).first
 
 
 def pairs_file(count):

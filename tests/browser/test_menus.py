@@ -1,15 +1,12 @@
 """A widget that is out of sight must not bring back a value that was changed meanwhile."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from support.browser import choose, open_settings, settle, type_into, visit
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name).first
+from support.browser import PATIENCE_MS, button, choose, open_settings, settle, type_into, visit
 
 
 def open_menu(page, name):
@@ -63,7 +60,9 @@ def test_nor_are_they_by_a_click_that_comes_before_the_browser_has_heard_of_the_
     open_settings(page)
     is_holding = True
     page.get_by_test_id("stRadio").get_by_text("blended", exact=True).click()
+    deadline = time.monotonic() + PATIENCE_MS / 1000
     while not any(ForwardMsg.FromString(answer).HasField("script_finished") for _, answer in answers):
+        assert time.monotonic() < deadline, "The server did not finish its run."
         page.wait_for_timeout(100)
     page.get_by_text("With a note").click()
     is_holding = False

@@ -106,6 +106,10 @@ def box(page, label):
     return page.locator(f'input[aria-label="{label}"]').last
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name).first
+
+
 def type_into(page, label, text):
     box(page, label).fill(text)
     box(page, label).press("Enter")
