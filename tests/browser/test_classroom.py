@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import APP, choose, serving, type_into, visit
+from support.browser import APP, button, choose, serving, type_into, visit
 
 RESULTS = ".js-plotly-plot, .al-map[data-drawn], .al-gauge, .al-dots circle"
 ROUTES = {
@@ -31,7 +31,7 @@ def test_every_route_opens_as_the_first_visit_with_no_model_or_data(page, tmp_pa
 def test_guests_keep_their_notes_apart_and_links_hold_no_key(page, chromium, tiny_bundle, tmp_path):
     with serving([*APP, "--shared", "--bundle", tiny_bundle], tmp_path) as address:
         visit(page, f"{address}/flips?pairs=starter")
-        page.get_by_role("button", name="Study").first.click()
+        button(page, "Study").click()
         expect(page.locator(".st-key-open_pair .al-row")).to_have_count(4)
         expect(page.get_by_text("Model ready").first).to_be_visible()
         choose(page, "Tags", "only mine")

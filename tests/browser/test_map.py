@@ -1,5 +1,4 @@
 import re
-import time
 from itertools import combinations
 
 import numpy as np
@@ -8,7 +7,7 @@ from playwright.sync_api import expect
 
 import anchorlens
 from anchorlens.bundle.reading import open_bundle
-from support.browser import PATIENCE_MS, box, go_to, open_settings, settle, type_into
+from support.browser import PATIENCE_MS, box, expect_answer, go_to, open_settings, settle, type_into
 
 SEARCH = "Find a word, or place a usage"
 NEIGHBOURS = ("gained", "lost", "kept")
@@ -171,6 +170,10 @@ def test_on_a_slow_connection_a_second_click_does_not_undo_the_first(page, app_a
         browser.connect_to_server().on_message(lambda message: held.append(message) if slow else browser.send(message))
         browsers.append(browser)
 
+    def expect_map():
+        earlier = len(held)
+        return expect_answer(page, lambda: any(b"anchorlens_map" in message for message in held[earlier:]))
+
     slow = False
     page.route_web_socket(re.compile("stream"), connect)
     page.goto(f"{app_address}/map?word=daughter")
@@ -179,13 +182,10 @@ def test_on_a_slow_connection_a_second_click_does_not_undo_the_first(page, app_a
     table = page.get_by_text("words whose neighbours changed most")
 
     slow = True
-    for click in (lambda: page.mouse.click(*canvas_pixel(page, *clicked["box"][:2])), table.click):
-        earlier = len(held)
-        deadline = time.monotonic() + PATIENCE_MS / 1000
-        click()
-        while not any(b"anchorlens_map" in message for message in held[earlier:]):
-            assert time.monotonic() < deadline
-            page.wait_for_timeout(50)
+    with expect_map():
+        page.mouse.click(*canvas_pixel(page, *clicked["box"][:2]))
+    with expect_map():
+        table.click()
     slow = False
     for message in held:
         browsers[0].send(message)

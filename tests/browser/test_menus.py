@@ -1,12 +1,11 @@
 """A widget that is out of sight must not bring back a value that was changed meanwhile."""
 
 import re
-import time
 
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from support.browser import PATIENCE_MS, button, choose, open_settings, settle, type_into, visit
+from support.browser import button, choose, expect_answer, open_settings, settle, type_into, visit
 
 
 def open_menu(page, name):
@@ -53,17 +52,17 @@ def test_nor_are_they_by_a_click_that_comes_before_the_browser_has_heard_of_the_
         server = socket.connect_to_server()
         server.on_message(lambda answer: answers.append((socket, answer)) if is_holding else socket.send(answer))
 
+    def run_has_finished():
+        return any(ForwardMsg.FromString(answer).HasField("script_finished") for _, answer in answers)
+
     page.route_web_socket(re.compile("_stcore/stream"), relay)
     visit(page, f"{app_address}/flips?pairs=starter")
     open_menu(page, "Thresholds")
     close_menu(page)
     open_settings(page)
     is_holding = True
-    page.get_by_test_id("stRadio").get_by_text("blended", exact=True).click()
-    deadline = time.monotonic() + PATIENCE_MS / 1000
-    while not any(ForwardMsg.FromString(answer).HasField("script_finished") for _, answer in answers):
-        assert time.monotonic() < deadline, "The server did not finish its run."
-        page.wait_for_timeout(100)
+    with expect_answer(page, run_has_finished):
+        page.get_by_test_id("stRadio").get_by_text("blended", exact=True).click()
     page.get_by_text("With a note").click()
     is_holding = False
     for socket, answer in answers:

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from anchorlens.bundle.reading import shipped_bundles
 from anchorlens.datasets.starter import starter_usages
 from anchorlens.utils.arrays import read_arrays, write_arrays
-from support.browser import APP, choose, serving, settle, visit
+from support.browser import APP, button, choose, serving, settle, visit
 
 
 def sentences(word):
@@ -90,7 +90,7 @@ def test_the_map_and_the_concordance_select_in_each_other_on_a_projector(page, a
 
 def test_senses_are_renamed_corrected_merged_kept_and_exported(page, app_address):
     visit(page, f"{app_address}/usages?word=match&clusters=3")
-    page.get_by_role("button", name="Rename or merge").first.click()
+    button(page, "Rename or merge").click()
     page.get_by_label("New name").filter(visible=True).fill("<b>first</b>")
     page.get_by_role("button", name="Rename", exact=True).click()
     expect(legend(page).first).to_contain_text("<b>first</b>")

@@ -83,6 +83,16 @@ def settle(page):
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
+@contextmanager
+def expect_answer(page, has_come):
+    """After the block, wait for an answer that the test holds back from the page, where `settle` cannot see it."""
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    yield
+    while not has_come():
+        assert time.monotonic() < deadline, "The server did not answer."
+        page.wait_for_timeout(50)
+
+
 def visit(page, address):
     page.goto(address)
     expect(page.get_by_role("heading", level=1)).to_be_visible()
