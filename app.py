@@ -7,8 +7,11 @@ from contextlib import asynccontextmanager
 from types import ModuleType
 
 import streamlit as st
+from starlette.middleware import Middleware
+from starlette.middleware.base import BaseHTTPMiddleware
 
 from anchorlens.utils.paths import assets_folder
+from pages.shared import entrance
 
 BUNDLE_PAGES = ("Map", "Flips", "Method", "Usages")  # these cannot show a model that has no bundle
 # The model's thread needs the interpreter back after each of its hundreds of steps. At Python's own 5 ms, one busy
@@ -27,7 +30,7 @@ def page_modules() -> dict[str, list[ModuleType]]:
 
 def main() -> None:
     groups = page_modules()
-    from pages.shared import new_model, sidebar, styles, text, view, visitor
+    from pages.shared import new_model, sidebar, styles, text, view
 
     icon = str(assets_folder() / "icon.svg")
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=260)
@@ -36,19 +39,18 @@ def main() -> None:
     page = st.navigation(routes, position="top")
     st.set_page_config(page_title=f"{page.title} · Anchorlens")
     styles.add()
-    view.keep_history()
+    view.begin()
     opened = False
     with text.problems_shown():
         sidebar.show()
         opened = True
-    visitor.remember_key()
+    sidebar.show_visitor()
     if opened or page.title == "Build":  # which may be the way to mend a damaged bundle
         with text.problems_shown():
             if new_model.typed_name() and page.title in BUNDLE_PAGES:
                 new_model.offer_build()
             page.run()
-    if view.publish():
-        st.caption(view.TOO_LONG)
+    view.finish()
     if opened:
         sidebar.show_model()
 
@@ -56,6 +58,7 @@ def main() -> None:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     sys.setswitchinterval(SWITCH_SECONDS)
+    entrance.announce()
     threading.Thread(target=prepare, daemon=True).start()  # while the browser loads its own part
     yield
 
@@ -69,4 +72,4 @@ def prepare() -> None:
 
 
 # With a pages/ folder beside it, a plain script would be blank when the first visit is a deep link.
-app = st.App(main, lifespan=lifespan)
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(BaseHTTPMiddleware, dispatch=entrance.take_key)])

@@ -10,7 +10,7 @@ from anchorlens.analysis.comparison import PairwiseCosines
 from anchorlens.analysis.examples import Example, examples
 from anchorlens.analysis.neighbours import Neighbourhood
 from anchorlens.analysis.raw_model import raw_answer, raw_cosines
-from anchorlens.analysis.wording import group_answer, pair_answer, threshold_source
+from anchorlens.analysis.wording import group_answer, no_threshold_notice, pair_answer, threshold_source
 from anchorlens.encoders.spec import Embedding
 from anchorlens.figures import gauges
 from anchorlens.figures.escape import for_html, isolated
@@ -57,6 +57,9 @@ def _ask_and_answer() -> None:
         return
     pairwise = PairwiseCosines(system, usages)
     _warn_of_cuts(pairwise.embeddings)
+    if not pairwise.thresholds:
+        _show_cosines_alone(view, pairwise)
+        return
     if len(usages) > 2:
         answer = _answer_html(*group_answer(pairwise.matrices, pairwise.thresholds), _notice(example, pairwise))
         st.html(answer + gauges.matrices_html(pairwise.matrices, [usage.word for usage in usages]))
@@ -65,6 +68,20 @@ def _ask_and_answer() -> None:
     _show_pair(pairwise, first, second, example)
     explanation.show(view, system, usages[first], usages[second])
     st.html(f'<div class="al-details">{_neighbours_html(pairwise)}{_guides_html(pairwise, first, second)}</div>')
+
+
+def _show_cosines_alone(view: View, pairwise: PairwiseCosines) -> None:
+    system = pairwise.system
+    usages = pairwise.usages
+    if len(usages) > 2:
+        st.html(gauges.matrices_html(pairwise.matrices, [usage.word for usage in usages]))
+    first, second = _choose_pair(view, len(usages))
+    cosines = pairwise.cosines(first, second)
+    headline = f"With the transform, the similarity (cosine) is {cosines['after']:.3f}."
+    cards = gauges.cards_html(cosines, {}, system.recipe)
+    st.html(_answer_html(headline, "", no_threshold_notice(system.bundle, system.alpha)) + cards)
+    explanation.show(view, system, usages[first], usages[second])
+    st.html(f'<div class="al-details">{_neighbours_html(pairwise)}</div>')
 
 
 def _show_raw_only(view: View, usages: list[Usage]) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Locator, Page, sync_playwright
-from serving import HERE, new_pairs, serving
+from serving import HERE, OWNER_KEY, new_pairs, serving
 
 VISITS = 3  # each in a new browser profile, which has not loaded the Map's scripts
 TYPED = 5
@@ -97,7 +97,7 @@ def waits(checkout: Path, visits: int = VISITS) -> dict[str, list[float]]:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--enable-unsafe-swiftshader"])
         for _ in range(visits):
             with browser.new_page(viewport={"width": 1280, "height": 720}) as page:
-                page.goto(f"http://127.0.0.1:{server.port}")
+                page.goto(f"http://127.0.0.1:{server.port}/?key={OWNER_KEY}")
                 visit(page, pairs, times)
     return times
 

@@ -14,8 +14,10 @@ from itertools import count
 from pathlib import Path
 
 from anchorlens.datasets.starter import starter_pairs
+from anchorlens.workspace import guests, owner
 
 HERE = Path(__file__).resolve().parents[1]
+OWNER_KEY = guests.new_key()
 PAGES = ("map", "flips", "results", "method", "usages", "layers", "build")
 
 
@@ -43,6 +45,7 @@ def serving(checkout: Path, *flags: str) -> Iterator[Server]:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "anchorlens", "--no-browser", "--port", str(port), *flags]
     with tempfile.TemporaryDirectory() as workspace:
+        Path(workspace, owner.KEY_FILE).write_text(OWNER_KEY)
         environment = os.environ | {"ANCHORLENS_DESK": workspace, "PYTHONPATH": str(checkout / "core")}
         process = subprocess.Popen(command, cwd=checkout, env=environment, stdout=subprocess.DEVNULL)
         try:

@@ -9,9 +9,11 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import websockets
-from serving import Server
+from serving import OWNER_KEY, Server
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from anchorlens.workspace import owner
 
 
 class Visitor:
@@ -89,5 +91,6 @@ class Visitor:
 async def visiting(server: Server, query: str = "") -> AsyncIterator[Visitor]:
     address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
     options = {"subprotocols": ["streamlit"], "max_size": None, "open_timeout": None, "ping_interval": None}
-    async with websockets.connect(address, **options) as socket:
+    cookie = {"Cookie": f"{owner.cookie_name(OWNER_KEY)}={OWNER_KEY}"}
+    async with websockets.connect(address, additional_headers=cookie, **options) as socket:
         yield Visitor(socket, query)

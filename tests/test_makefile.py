@@ -25,3 +25,11 @@ def test_make_names_the_python_that_it_needs_before_it_installs_anything(tmp_pat
 def test_what_a_tokenizer_needs_at_run_time_is_a_dependency():
     dependencies = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     assert {"sentencepiece", "protobuf"} <= {line.partition(">")[0] for line in dependencies}
+
+
+def test_no_checkout_rewrites_the_shipped_models_line_ends():
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a clone")
+    options = "assets/models/elmo-small/options.json"
+    command = ["git", "-c", "core.autocrlf=true", "cat-file", "--filters", f":{options}"]
+    assert b"\r" not in subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from anchorlens.analysis.change import Change, Group, measure_change
+from anchorlens.analysis.change import Change, Group, measure_change, too_few_documents
 from anchorlens.analysis.embedding import NamedUsages, embed_usages, names_a_file, read_usages
 from anchorlens.analysis.neighbours import (
     Neighbour,
@@ -20,8 +20,10 @@ from anchorlens.analysis.neighbours import (
     nearest_to_word,
 )
 from anchorlens.analysis.system import System
+from anchorlens.analysis.wording import no_threshold_notice
 from anchorlens.bundle.reading import open_bundle
-from anchorlens.bundle.scores import ALPHAS, SPACES
+from anchorlens.bundle.scores import SPACES
+from anchorlens.encoders.locations import without_path
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.targets import only_usages
 from anchorlens.text.usage import Usage, as_usage
@@ -42,7 +44,7 @@ if TYPE_CHECKING:
 class Comparison:
     """The cosine of two usages in each space, the two words as they were found, and each space's threshold.
 
-    A threshold is None where the bundle has none, which is after the transform at an alpha that it does not store.
+    A threshold is None where the bundle has none: outside English, or at an alpha that it does not store.
     """
 
     raw: float
@@ -96,7 +98,7 @@ class Lens:
     @property
     def transform(self) -> Transform:
         system = self._system
-        origin = system.bundle.encoder.to_json() | {"guide": system.guide, "recipe": system.recipe}
+        origin = without_path(system.bundle.encoder).to_json() | {"guide": system.guide, "recipe": system.recipe}
         return replace(system.transform, origin=origin)
 
     def compare(self, first: str, second: str) -> Comparison:
@@ -197,15 +199,24 @@ class Lens:
         raw = embed_usages(self._system, named, "raw")
         return senses_table(self._system, named.usages, raw, count, space)
 
-    def change(self, first: "UsageSource", second: "UsageSource", space: str = "after") -> Change:
-        """How far two lists of one word's usages differ: `.score`, `.difference` and `.p_value`."""
+    def change(
+        self, first: "UsageSource", second: "UsageSource", space: str = "after", independent: bool = False
+    ) -> Change:
+        """How far two lists of one word's usages differ: `.score`, `.difference` and `.p_value`.
+
+        The test keeps a document's usages together. With `independent`, each sentence is a document.
+        """
         groups = []
         for place, usages in (("first", first), ("second", second)):
             try:
-                groups.append(Group.of(read_usages(usages, self._system.language).usages))
+                named = read_usages(usages, self._system.language, independent)
             except AnchorlensError as error:
                 raise AnchorlensError(f"In the {place} group: {error}") from None
-        return measure_change(groups[0], groups[1], lambda usages: self._system.into(space, self._raw(usages)))
+            groups.append(Group(named.usages, named.documents))
+        change = measure_change(groups[0], groups[1], lambda usages: self._system.into(space, self._raw(usages)))
+        if np.isnan(change.p_value):
+            _warn(too_few_documents(change))
+        return change
 
     def neighbours(self, word: str | ArrayLike, k: int = 10, space: str = "after") -> list[Neighbour]:
         """The `k` anchors nearest to a word, a bracketed usage or a vector, as (word, cosine).
@@ -217,7 +228,7 @@ class Lens:
         if not isinstance(word, str):
             return nearest_in_space(system, word, space, k)
         if "[" not in word:
-            return nearest_to_word(system, find_anchor(system.bundle.anchors, word), space, k)
+            return nearest_to_word(system, find_anchor(system.bundle.anchors, word, system.language), space, k)
         if space == "guide":
             raise AnchorlensError("A guide has one vector for each word, and none for a usage. Give the word alone.")
         return nearest_to_vector(system, self._raw([as_usage(word)])[0], space, k)
@@ -229,8 +240,8 @@ class Lens:
         from anchorlens.analysis.comparison import PairwiseCosines
         from anchorlens.figures.compare import guides_figure
 
-        if self._system.scores() is None:
-            raise AnchorlensError(f"Thresholds are stored only for alpha {', '.join(f'{a:g}' for a in ALPHAS)}.")
+        if not self._system.reference_scores():
+            raise AnchorlensError(no_threshold_notice(self._system.bundle, self._system.alpha))
         usages = self._usages_of_pair(first, second)
         self._raw(usages)  # for its warnings
         return go.Figure(guides_figure(PairwiseCosines(self._system, usages).under_every_guide(0, 1)))
@@ -248,7 +259,7 @@ class Lens:
         if "[" in word:
             focus = usage_focus(system, maps, as_usage(word), self._raw([as_usage(word)])[0])
         else:
-            focus = word_focus(system, maps, find_anchor(system.bundle.anchors, word))
+            focus = word_focus(system, maps, find_anchor(system.bundle.anchors, word, system.language))
         return go.Figure(map_figure(system.bundle.anchors, maps, focus))
 
     def _usages_of_pair(self, first: str, second: str) -> list[Usage]:
@@ -272,18 +283,19 @@ def _warn(message: str) -> None:
 def load(
     bundle: str | Path = "roberta-base",
     guide: str | None = None,
-    recipe: str = "paper",
+    recipe: str | None = None,
     alpha: float = 0.5,
     device: str = "auto",
 ) -> Lens:
-    """Open a shipped bundle by name, or a bundle's folder. The guide is sgns, or else the bundle's first.
+    """Open a shipped bundle by name, or a bundle's folder. The guide and the recipe default to its own.
 
     >>> [word for word, cosine in load("roberta-base").neighbours("daughter", k=2)]
     ['daughters', 'son']
     """
     if guide is not None:
         check_text(guide, "The guide")
-    check_text(recipe, "The recipe")
+    if recipe is not None:
+        check_text(recipe, "The recipe")
     return Lens(System(open_bundle(bundle), guide, recipe, alpha).on(device))
 
 
@@ -299,6 +311,7 @@ def build(
     echo: bool | None = None,
     template: str | None = None,
     device: str = "auto",
+    dtype: str = "auto",
 ) -> Lens:
     """Build a bundle from a model's name, and open it. What is not given is chosen, and said on standard error.
 
@@ -308,7 +321,6 @@ def build(
     from anchorlens.building.pipeline import build_from_model
     from anchorlens.utils.progress import note
 
-    request = checked_request(model, out, corpus, guide, language, size, layers, echo, template, device)
+    request = checked_request(model, out, corpus, guide, language, size, layers, echo, template, device, dtype)
     build_from_model(request, note)
-    bundle = open_bundle(request.out)
-    return load(request.out, recipe=bundle.default_recipe(bundle.default_guide), device=device)
+    return load(request.out, device=device)

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,9 +27,8 @@ from anchorlens.encoders.spec import SMALL_ELMO
 from anchorlens.results.elmo_records import BILM_FILE, BilmFigures, Perplexity, SenseSeparation
 from anchorlens.results.systems import BASE
 from anchorlens.text.corpus import find_corpus
-from anchorlens.utils.estimate import Estimate
 from anchorlens.utils.paths import assets_folder
-from anchorlens.utils.statistics import auc, bootstrap_by_word, interval, resampled_auc
+from anchorlens.utils.statistics import resampled_auc
 from anchorlens.utils.vectors import paired_cosines
 from experiments.fading import measure_fading
 from experiments.inputs import DATASETS, benchmark_pairs
@@ -98,11 +98,10 @@ def _sense_separation(untrained_folder: str) -> SenseSeparation:
     same = np.array([pair.label for pair in pairs], dtype=bool)
     trained = _centred_cosines(SMALL_ELMO)
     untrained = _centred_cosines(untrained_folder)
-    samples = bootstrap_by_word(pair.word for pair in pairs)
-    counts = np.array([np.bincount(rows, minlength=len(pairs)) for rows in samples])
-    gains = resampled_auc(trained, same, counts) - resampled_auc(untrained, same, counts)
-    gain = Estimate(auc(trained, same) - auc(untrained, same), *interval(gains))
-    return SenseSeparation(len(pairs), auc(trained, same), auc(untrained, same), gain)
+    before, after = (
+        starter_pairs().bootstrap.apply(partial(resampled_auc, cosines, same)) for cosines in (untrained, trained)
+    )
+    return SenseSeparation(len(pairs), after.value, before.value, (after - before).estimate())
 
 
 def _centred_cosines(model: str) -> np.ndarray:

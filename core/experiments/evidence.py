@@ -7,18 +7,19 @@ import numpy as np
 
 from anchorlens.analysis.flips import Flips, FlipTableCell
 from anchorlens.analysis.wording import label
-from anchorlens.benchmarks.benchmark import word_samples
+from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.wic import PAPER_PAIRS
 from anchorlens.datasets.wordnet import sense_count
 from anchorlens.results.published import INTER_WORD, PAPER_BENCHMARKS, WITHIN_WORD
 from anchorlens.results.records import Evidence, MeanCosines, WicDetails
 from anchorlens.results.systems import CONTEXTUAL_GUIDES, MAIN, PAPER_ENCODERS, STATIC_GUIDES, after, before, raw
+from anchorlens.utils.statistics import Resampled
 from experiments.scoreboard import Scoreboard, summarise
 
 
 def claim_evidence(scoreboard: Scoreboard) -> dict[str, Evidence]:
     """By the names that `results.claims.CLAIMS` uses."""
-    cases: dict[str, list[np.ndarray]] = {}
+    cases: dict[str, list[Resampled]] = {}
 
     def compare(name: str, system: str, baseline: str, benchmarks: Sequence[str]) -> None:
         gains = [scoreboard.gain(system, baseline, benchmark) for benchmark in benchmarks]
@@ -42,32 +43,25 @@ def claim_evidence(scoreboard: Scoreboard) -> dict[str, Evidence]:
     return {name: summarise(differences) for name, differences in cases.items()}
 
 
-def _sense_count_cases(scoreboard: Scoreboard) -> dict[str, list[np.ndarray]]:
+def _sense_count_cases(scoreboard: Scoreboard) -> dict[str, list[Resampled]]:
     """Words with one WordNet sense less words with several: in same pairs' rise in cosine, and in accuracy gained."""
     rises = []
     accuracy_gains = []
     for encoder, guide in product(PAPER_ENCODERS, STATIC_GUIDES):
         flips = scoreboard.wic_flips(after(encoder, guide), before(encoder))
         pairs = flips.pairs
-        samples = [flips.rows, *word_samples(pairs, None)]
         senses = np.array([sense_count(pair.word, pair.pos) for pair in pairs.pairs])
         one = senses == 1
         several = senses > 1
         rise = flips.cosines("after") - flips.cosines("before")
-        rises.append(_mean_differences(rise, one & pairs.same, several & pairs.same, samples))
-        accuracy_gains.append(_mean_differences(flips.changes.gains / 100, one, several, samples))
+        rises.append(_mean_difference(pairs, rise, one & pairs.same, several & pairs.same))
+        accuracy_gains.append(_mean_difference(pairs, flips.changes.gains / 100, one, several))
     return {"drawn together": rises, "gain from one sense": accuracy_gains}
 
 
-def _mean_differences(
-    values: np.ndarray, in_first: np.ndarray, in_second: np.ndarray, samples: Sequence[np.ndarray]
-) -> np.ndarray:
-    """In each sample of rows, the first group's mean less the second's."""
-    differences = []
-    for rows in samples:
-        drawn = values[rows]
-        differences.append(drawn[in_first[rows]].mean() - drawn[in_second[rows]].mean())
-    return np.array(differences)
+def _mean_difference(pairs: PairSet, values: np.ndarray, in_first: np.ndarray, in_second: np.ndarray) -> Resampled:
+    first, second = (pairs.bootstrap.mean(values, np.flatnonzero(chosen)) for chosen in (in_first, in_second))
+    return first - second
 
 
 def wic_details(flips: Flips) -> WicDetails:

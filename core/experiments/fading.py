@@ -14,8 +14,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from anchorlens.encoders.language_model.text import TrainingText
 from anchorlens.lessons.predictions import small_bilm
 from anchorlens.results.elmo_records import Fading
-from anchorlens.utils.estimate import Estimate
-from anchorlens.utils.statistics import RESAMPLES, interval
+from anchorlens.utils.statistics import Bootstrap, Resampled
 
 TRANSFORMER = "distilbert/distilgpt2"
 SENTENCES = 100
@@ -27,19 +26,16 @@ NextWord = Callable[[list[list[str]]], torch.Tensor]  # from contexts to the pro
 
 def measure_fading(text: TrainingText) -> Fading:
     trials = _trials(text)
-    drawn = np.random.default_rng(0).integers(len(trials), size=(RESAMPLES, len(trials)))
+    bootstrap = Bootstrap(range(len(trials)))
     change = {}
     kept = {}
-    resampled_kept = {}
     for model, next_word in (("bilm", _bilm_next_word), ("transformer", _transformer())):
         moved = np.array([_moved(next_word(contexts)) for contexts in trials])
-        means = moved.mean(0).tolist()
-        resampled = moved[drawn].mean(1)
-        change[model] = [Estimate(mean, *interval(column)) for mean, column in zip(means, resampled.T, strict=True)]
-        kept[model] = means[-1] / means[0]
-        resampled_kept[model] = resampled[:, -1] / resampled[:, 0]
-    gaps = resampled_kept["transformer"] - resampled_kept["bilm"]
-    return Fading(len(trials), DISTANCES, change, kept, Estimate(kept["transformer"] - kept["bilm"], *interval(gaps)))
+        means = [bootstrap.mean(column) for column in moved.T]
+        change[model] = [mean.estimate() for mean in means]
+        kept[model] = Resampled(means[-1].values / means[0].values, len(trials))
+    shares = {model: share.value for model, share in kept.items()}
+    return Fading(len(trials), DISTANCES, change, shares, (kept["transformer"] - kept["bilm"]).estimate())
 
 
 def _trials(text: TrainingText) -> list[list[list[str]]]:

@@ -7,34 +7,32 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from anchorlens.analysis.metrics import measure
 from anchorlens.analysis.thresholds import with_held_out_thresholds
 from anchorlens.anchors.extract import extract
 from anchorlens.anchors.run import AnchorRun, RunSettings, read_run
-from anchorlens.benchmarks.benchmark import Benchmark, word_samples
 from anchorlens.benchmarks.scoring import Embeddings, fit_threshold, looked_up, pair_vectors, score_bundle
 from anchorlens.building.fitting import build_bundle
-from anchorlens.building.guides import make_guide
+from anchorlens.building.guides import Guide, make_guide
 from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.writing import Compact
 from anchorlens.cli.output import note
 from anchorlens.datasets.corpora import corpus_sources
 from anchorlens.datasets.pairfiles.reading import files_at, read_files
 from anchorlens.datasets.pairs import PairSet
-from anchorlens.datasets.wic import WIC
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.encoders.encoder import Encoder
-from anchorlens.guides.table import WordTable
 from anchorlens.recipes import RECIPES
+from anchorlens.recipes.topics import fit_topics
 from anchorlens.results.newer import NEWER_FILE, EchoResult, LanguageResult, ModelResult, NewerResults
-from anchorlens.results.records import EncoderSetup, Estimate
+from anchorlens.results.records import EncoderSetup
 from anchorlens.text.corpus import find_corpus
 from anchorlens.text.languages import get_language
 from anchorlens.transform import Transform
 from anchorlens.utils.paths import assets_folder, data_folder
-from anchorlens.utils.statistics import auc
 from anchorlens.utils.vectors import paired_cosines
 from experiments.inputs import DATASETS, benchmark_pairs, whole_guide
-from experiments.scoreboard import STUDY_BENCHMARKS, Predictions, Scoreboard, estimate
+from experiments.scoreboard import STUDY_BENCHMARKS, Predictions, Scoreboard
 from experiments.stages import BUILD, DTYPE, GUIDE_SOURCES, GUIDES
 
 MODELS = {
@@ -47,12 +45,13 @@ SHIPPED_ANCHORS = 6_000  # fewer than the other bundles keep, so that the wheel 
 CAUSAL = "smollm2-135m"
 MULTILINGUAL = "xlm-roberta-base"
 ENGLISH_SETTINGS = RunSettings(words=15_000, max_tokens=125_000, dtype=DTYPE)
+LANGUAGE_SYSTEMS = [("topics:model", "standardised"), ("model", "blended"), ("model", "paper"), ("corpus", "paper")]
 TREEBANKS = {"fr": "fr_gsd-ud-*.conllu.gz", "zh": "zh_gsdsimp-ud-*.conllu.gz"}
 
 
 def score_model(name: str) -> None:
     run = _english_run(name)
-    transform, shared = _fit(run, whole_guide(GUIDE_SOURCES["sgns"]))
+    transform, shared = _fit(run, Guide(whole_guide(GUIDE_SOURCES["sgns"])))
     predictions: dict[str, dict[str, Predictions]] = {"raw": {}, "before": {}, "after": {}}
     for dataset in DATASETS:
         pairs = benchmark_pairs(dataset)
@@ -94,7 +93,6 @@ def ship_bundle() -> None:
 def score_echo() -> None:
     """The choice is made on WiC dev, which may be used for tuning."""
     pairs = PairSet("wic", tuple(pair for pair in benchmark_pairs("wic").pairs if pair.split == "dev"))
-    benchmark = Benchmark("WiC dev", WIC, correlation=auc)
     spec = Encoder(MODELS[CAUSAL]).spec
     samples = []
     for echo in (False, True):
@@ -102,9 +100,9 @@ def score_echo() -> None:
         vectors = pair_vectors(pairs.pairs, encoder.encode(pairs.usages, "WiC dev"))
         firsts, seconds = vectors - vectors.mean(axis=(0, 1))
         space = fit_threshold(pairs, paired_cosines(firsts, seconds))
-        samples.append(np.append(benchmark.score(pairs, space), benchmark.resampled(pairs, space)))
+        samples.append(measure(pairs, space, "auc", pairs.rows_in(None)))
     once, twice = samples
-    _update(echo=EchoResult(CAUSAL, float(once[0]), float(twice[0]), estimate(twice - once)))
+    _update(echo=EchoResult(CAUSAL, once.value, twice.value, (twice - once).estimate()))
 
 
 def score_languages() -> None:
@@ -128,21 +126,16 @@ def _score_language(code: str, folder: Path) -> list[LanguageResult]:
     vectors = pair_vectors(pairs.pairs, CachedEncoder(run.encoder, dtype=DTYPE).encode(pairs.usages, pairs.name))
 
     results = []
-    for guide in ("model", "corpus"):
-        transform, _ = _fit(run, make_guide(guide, run, note).table)
-        right = {}
+    for source, recipe in LANGUAGE_SYSTEMS:
+        transform, _ = _fit(run, make_guide(source, run, note), recipe)
+        accuracy = {}
         for space, cosines in _cosines_by_space(transform, vectors).items():
             held_out = with_held_out_thresholds(pairs, fit_threshold(pairs, cosines))
-            right[space] = (held_out.verdicts == pairs.same).astype(float)
-        accuracy = {space: float(values.mean()) for space, values in right.items()}
-        gains = {baseline: _mean_gain(pairs, right["after"] - right[baseline]) for baseline in ("raw", "before")}
-        results.append(LanguageResult(code, guide, len(run.words), accuracy, gains))
+            accuracy[space] = measure(pairs, held_out, "accuracy", pairs.rows_in(None))
+        gains = {baseline: (accuracy["after"] - accuracy[baseline]).estimate() for baseline in ("raw", "before")}
+        scores = {space: score.value for space, score in accuracy.items()}
+        results.append(LanguageResult(code, source, recipe, len(run.words), scores, gains))
     return results
-
-
-def _mean_gain(pairs: PairSet, gains: np.ndarray) -> Estimate:
-    resampled = [gains[rows].mean() for rows in word_samples(pairs, None)]
-    return estimate(np.append(gains.mean(), resampled))
 
 
 def _english_run(name: str) -> AnchorRun:
@@ -162,11 +155,11 @@ def _embeddings(run: AnchorRun, pairs: PairSet) -> Embeddings:
     return embeddings
 
 
-def _fit(run: AnchorRun, guide: WordTable) -> tuple[Transform, int]:
-    """The paper's transform, and the number of words that it was fitted on."""
-    recipe = RECIPES["paper"]
-    rows, vectors = guide.shared_with(run.words)
-    return recipe.fit(run, recipe.prepare(run), rows, vectors), len(rows)
+def _fit(run: AnchorRun, guide: Guide, recipe: str = "paper") -> tuple[Transform, int]:
+    """A transform, and the number of words that it was fitted on."""
+    rows, vectors = guide.table.shared_with(run.words)
+    fit = fit_topics if guide.topics else RECIPES[recipe].fit
+    return fit(run, RECIPES[recipe].prepare(run), rows, vectors), len(rows)
 
 
 def _cosines_by_space(transform: Transform, vectors: np.ndarray) -> dict[str, np.ndarray]:

@@ -15,8 +15,7 @@ from anchorlens.bundle.scores import SPACES
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.results.dwug import DWUG_FILE, Dwug, DwugRow
 from anchorlens.results.systems import BASE
-from anchorlens.utils.estimate import Estimate
-from anchorlens.utils.statistics import bootstrap_by_word, interval, spearman
+from anchorlens.utils.statistics import Bootstrap, Resampled, resampled_spearman
 from experiments.dwug import LEFT_OUT, DwugWord, load_dwug
 
 # The range in which the clustering's settings were sought.
@@ -48,34 +47,33 @@ def _score_system(system: System, raw: dict[DwugWord, np.ndarray]) -> list[DwugR
         differences[space] = np.array([change.difference for change in changes])
         indices[space] = _rand_indices(raw, partial(SenseTree, system, space=space))
 
-    def correlation(values: np.ndarray, words: np.ndarray) -> float:
-        return spearman(values[words], graded[words])
+    words = Bootstrap(range(len(raw)))
+
+    def correlation(values: np.ndarray) -> Resampled:
+        return words.apply(partial(resampled_spearman, values, graded))
 
     return [
         _row(system.recipe, "score", scores, correlation),
         _row(system.recipe, "difference", differences, correlation),
-        _row(system.recipe, "senses", indices, lambda values, words: float(values[words].mean())),
+        _row(system.recipe, "senses", indices, words.mean),
     ]
 
 
 def _row(
-    recipe: str, measure: str, by_space: dict[str, np.ndarray], summary: Callable[[np.ndarray, np.ndarray], float]
+    recipe: str, measure: str, by_space: dict[str, np.ndarray], summary: Callable[[np.ndarray], Resampled]
 ) -> DwugRow:
-    """`by_space` has a value for each word, and `summary` makes one figure of those of some words."""
-    all_words = np.arange(len(by_space["raw"]))
-    raw, before, after = (summary(by_space[space], all_words) for space in SPACES)
-    samples = bootstrap_by_word(all_words.tolist())
-    gains = [summary(by_space["after"], words) - summary(by_space["before"], words) for words in samples]
-    return DwugRow(recipe, measure, raw, before, after, Estimate(after - before, *interval(np.array(gains))))
+    """`by_space` has a value for each word, and `summary` makes one figure of them."""
+    raw, before, after = (summary(by_space[space]) for space in SPACES)
+    return DwugRow(recipe, measure, raw.value, before.value, after.value, (after - before).estimate())
 
 
 def _change(word: DwugWord, vectors: np.ndarray) -> Change:
+    """Only its score and difference are used, so documents play no part."""
     vector_of = dict(zip(word.usages, vectors, strict=True))
     earlier = [word.usages[row] for row in np.flatnonzero(word.is_earlier)]
     later = [word.usages[row] for row in np.flatnonzero(~word.is_earlier)]
-    return measure_change(
-        Group.of(earlier), Group.of(later), lambda usages: np.array([vector_of[u] for u in usages]), 1
-    )
+    groups = [Group(usages, [None] * len(usages)) for usages in (earlier, later)]
+    return measure_change(groups[0], groups[1], lambda usages: np.array([vector_of[usage] for usage in usages]))
 
 
 def _rand_indices(raw: dict[DwugWord, np.ndarray], make_tree: Callable[[np.ndarray], SenseTree]) -> np.ndarray:

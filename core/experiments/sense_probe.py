@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anchorlens.results.records import Estimate
-from anchorlens.utils.statistics import bootstrap_by_word, interval
+from anchorlens.utils.statistics import Bootstrap
 from anchorlens.utils.vectors import unit
 from experiments.tuning_sets import WsdInstance
 
@@ -77,10 +77,7 @@ def random_sense_accuracy(folds: Sequence[Fold]) -> float:
 def accuracy_gain(folds: Sequence[Fold], old: np.ndarray, new: np.ndarray) -> Estimate:
     """From two systems' right answers, with a bootstrap interval over words."""
     words = np.repeat([fold.word for fold in folds], [len(fold.test_rows) for fold in folds])
-    order = np.argsort(words)  # so that the samples do not depend on the order of the file
-    gains = (new.astype(float) - old)[order]
-    resampled = np.array([gains[rows].mean() for rows in bootstrap_by_word(words[order])])
-    return Estimate(float(gains.mean()), *interval(resampled))
+    return Bootstrap(words).mean(new.astype(float) - old).estimate()
 
 
 @dataclass(frozen=True, eq=False)

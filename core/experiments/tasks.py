@@ -14,7 +14,7 @@ from anchorlens.encoders.spec import SMALL_ELMO
 from anchorlens.results.elmo_records import TASKS_FILE, Cell, OutputMix, TaskFigures, TaskResult
 from anchorlens.results.systems import BASE
 from anchorlens.utils.arrays import read_arrays, write_arrays
-from anchorlens.utils.estimate import Estimate
+from anchorlens.utils.statistics import Estimate
 from experiments.inputs import whole_guide
 from experiments.stages import BUILD, GUIDE_SOURCES
 

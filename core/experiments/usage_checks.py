@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from anchorlens.analysis.change import SIGNIFICANT, Group, rank_words
+from anchorlens.analysis.change import Group, rank_words
 from anchorlens.analysis.explanation import WordEffect, explain, without
 from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import open_bundle
@@ -15,6 +15,7 @@ from anchorlens.datasets.wic import WIC
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.text.concordance import Hit
 from anchorlens.text.usage import Usage
+from anchorlens.utils.statistics import SIGNIFICANT
 from anchorlens.utils.vectors import paired_cosines
 
 PAIRS = 200
@@ -64,17 +65,15 @@ def check_change(system: System) -> None:
         return system.into("after", np.array([embeddings[usage].vector for usage in wanted]))
 
     by_article = []
-    by_sentence = []
     false_rankings = 0
     for split in range(SPLITS):
         groups = {word: _halves(found[word].hits, split) for word in words}
         ranking = rank_words(groups, embed)
-        by_article += [ranked.change.p_value for ranked in ranking if ranked.change]
+        by_article += [
+            ranked.change.p_value for ranked in ranking if ranked.change and not np.isnan(ranked.corrected_p)
+        ]
         false_rankings += any(ranked.is_significant for ranked in ranking)
-        loose = {word: (Group.of(first.usages), Group.of(second.usages)) for word, (first, second) in groups.items()}
-        by_sentence += [ranked.change.p_value for ranked in rank_words(loose, embed) if ranked.change]
     print(f"Of {len(by_article):,} tests, {np.mean(np.less(by_article, SIGNIFICANT)):.1%} have p under {SIGNIFICANT}.")
-    print(f"Regrouping sentences in place of articles, {np.mean(np.less(by_sentence, SIGNIFICANT)):.1%} do.")
     print(f"After the correction, {false_rankings} of {SPLITS} rankings have any.")
 
 

@@ -35,6 +35,7 @@ def ask_guides(label: str, chosen: list[str], placeholder: str = "Choose, or typ
         help=GUIDES_HELP,
         placeholder=placeholder,
         accept_new_options=True,
+        filter_mode="prefix",
         select_all=False,
         **more,
     )
@@ -185,6 +186,7 @@ def _choose_or_type(view: View, label: str, name: str, titles: Mapping[str, str]
         list(dict.fromkeys([*titles, chosen])),
         format_func=lambda option: titles.get(option, option),
         accept_new_options=True,
+        filter_mode="prefix",
         help=help,
         **view.bound(name, chosen),
     )

@@ -18,7 +18,7 @@ INTRODUCTION = (
     "The transform flips some verdicts."
 )
 HELP = {
-    "split": "A part of the dataset. Thresholds are fitted on train, so test gives the fairest accuracy.",
+    "split": "A part of the dataset. WiC's thresholds are fitted on train, and its published scores are for test.",
     "slice": "Pairs with something in common. The Slices tab shows where the transform helps.",
 }
 
@@ -53,12 +53,16 @@ def page() -> None:
     masks = slice_masks(pairs, bundle.anchors, compared.sides["after"].stored.subword_counts, bundle.language)
     with controls:
         judged = thresholds.choose(view, pairs, compared)
-        in_split = _choose_split(view, pairs)
+    if judged is None:
+        thresholds.show_cosines_alone(pairs, compared)
+        return
+    flips = Flips.of(pairs, judged.scores)
+    with controls:
+        flips = _choose_split(view, flips)
         in_slice = _choose_slice(view, pairs, masks)
-    flips = Flips.of(pairs, judged.scores).where(in_split)
     predictions = compared.predictions.name if compared.predictions else None
     chosen = flips.where(in_slice)
-    workbench = Workbench(view, dataset.title, compared.sides, predictions, chosen, notebook.current(view))
+    workbench = Workbench(view, dataset.title, compared.sides, predictions, chosen, notebook.current(view), judged.fit)
 
     overview.show(workbench, [compared.description, *judged.notes], dataset.credit)
     match view.tabs("Pairs", "Slices", "Notebook"):
@@ -70,15 +74,15 @@ def page() -> None:
             notebook.show(workbench)
 
 
-def _choose_split(view: View, pairs: PairSet) -> np.ndarray:
-    """Whether each pair is in the chosen split."""
-    split = "all"
-    if len(pairs.splits) > 1:
-        options = dict.fromkeys(["all", *pairs.splits[:MAX_SPLITS]])
-        split = view.select(st.selectbox, "Split", "split", options, LIST_POSITION, width=110, help=HELP["split"])
-    if split == "all":
-        return np.ones(len(pairs.pairs), dtype=bool)
-    return pairs.split == split
+def _choose_split(view: View, flips: Flips) -> Flips:
+    """It starts on the held-out pairs."""
+    pairs = flips.pairs
+    if len(pairs.splits) == 1:
+        return flips
+    options = dict.fromkeys(["all", *pairs.splits[:MAX_SPLITS]])
+    default = pairs.held_out_split if len(flips.held_out()) < len(flips) else "all"
+    split = view.select(st.selectbox, "Split", "split", options, LIST_POSITION, default, width=110, help=HELP["split"])
+    return flips if split == "all" else flips.in_split(split)
 
 
 def _choose_slice(view: View, pairs: PairSet, masks: Masks) -> np.ndarray:

@@ -81,11 +81,14 @@ def _step(view: View, keys: list[str], steps: int) -> None:
 
 
 def _show_guides(workbench: Workbench, row: int) -> None:
-    side = workbench.flips.scores["before"]
-    before = Verdict("Before", "before", float(side.cosines[row]), float(side.thresholds[row]))
-    afters = []
-    for guide, scores in workbench.sides["after"].scores_by_guide().items():
-        afters.append(Verdict.from_scores(f"After, {guide_title(guide)}", "after", scores, row))
+    """Every guide gets its threshold as the page's two sides do, and the one that is compared keeps its very own."""
+    flips = workbench.flips
+    loaded = workbench.sides["after"]
+    by_guide = loaded.scores_by_guide(flips.pairs, workbench.fit)
+    if loaded.side.space == "after":
+        by_guide[loaded.side.guide] = flips.scores["after"]
+    before = Verdict.of_pair("Before", "before", flips.scores["before"], row)
+    afters = [Verdict.of_pair(f"After, {guide_title(guide)}", "after", side, row) for guide, side in by_guide.items()]
     st.markdown(for_markdown(guides_summary(before, afters)))
     st.html(margins_html([before, *afters]))
 

@@ -25,17 +25,27 @@ def show(workbench: Workbench) -> None:
         st.selectbox(
             "Notebook",
             sorted({FIRST_NAME, notebook.name, *notebook_names(visitor.workspace())}),
-            accept_new_options=True,
-            help="Type a new name to start another notebook.",
             width=260,
             **workbench.view.bound("notebook", notebook.name, clears="tag"),
         )
+        _ask_for_new_name(workbench.view)
         st.download_button("Export", notebook.export, "notebook.json", on_click="ignore", icon=":material/download:")
         _show_import(notebook)
         if visitor.is_guest():
             _show_guest_key()
     _show_tag_counts(workbench)
     _show_notes(workbench)
+
+
+def _ask_for_new_name(view: View) -> None:
+    slot = Slot.named("new notebook")
+    box = slot.key
+
+    def start() -> None:
+        with slot.attempt():
+            view.set("tag", notebook=widget_value(box))
+
+    st.text_input("Or start another", key=box, on_change=start, max_chars=MAX_NAME, placeholder="Its name", width=180)
 
 
 def _show_import(notebook: Notebook) -> None:

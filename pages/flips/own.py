@@ -19,7 +19,7 @@ from anchorlens.workspace import scoring as jobs
 from anchorlens.workspace.uploads import REMEMBERED_FILES, Upload
 from pages.flips import own_columns, uploading
 from pages.flips.state import OF_THE_PAIRS
-from pages.flips.widgets import Slot, failure_shown
+from pages.flips.widgets import Slot, failure_shown, remove_button
 from pages.shared import model, text, visitor
 from pages.shared.view import View
 
@@ -77,7 +77,7 @@ def _remove_button(upload: Upload, view: View) -> None:
         jobs.discard(upload)
         view.set(OF_THE_PAIRS, pairs=uploading.UPLOAD)
 
-    st.button("Remove this file", icon=":material/delete:", help="Tags and notes on its pairs stay.", on_click=remove)
+    remove_button("Remove this file", "Its scores and predictions go too. Tags and notes on its pairs stay.", remove)
 
 
 def _correct(upload: Upload, grid: Grid, roles: Roles | None, view: View, bundle: Bundle) -> None:

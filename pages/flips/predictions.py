@@ -56,7 +56,8 @@ def ask_for_file(view: View, dataset: Dataset, chosen: str) -> None:
             kept.remove()
             view.set("before")
 
-        st.button("Remove these predictions", icon=":material/delete:", on_click=remove)
+        with st.expander("Remove these predictions"):
+            st.button("Remove for good", icon=":material/delete:", on_click=remove)
 
     allowed = visitor.allowance()
     slot = Slot.named(f"predictions for {dataset.pairs.name}")

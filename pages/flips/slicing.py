@@ -5,11 +5,12 @@ import streamlit as st
 from anchorlens.analysis.facets import Masks, wordnet_notice
 from anchorlens.analysis.flip_wording import gain_unit, slices_summary
 from anchorlens.analysis.flips import Flips
-from anchorlens.analysis.slices import MIN_WORDS, ranked_slices
+from anchorlens.analysis.slices import ranked_slices
 from anchorlens.figures.escape import for_markdown
 from anchorlens.figures.slices import slices_figure
 from anchorlens.figures.style import selected_rows
 from anchorlens.text.languages import Language
+from anchorlens.utils.statistics import MIN_UNITS
 from anchorlens.workspace.exports import slices_csv
 from pages.flips.state import SELECTION
 from pages.shared import charts
@@ -38,7 +39,7 @@ def show(view: View, flips: Flips, masks: Masks, language: Language) -> None:
     )
     senses = wordnet_notice(language) or "Sense counts are WordNet 3.0's (Princeton University)."
     st.caption(
-        f"Intervals are 95%, with errors clustered by word; a slice of under {MIN_WORDS} words gets none. Slices "
+        f"Intervals are 95%, from resampling words; a slice of under {MIN_UNITS} words gets none. Slices "
         "overlap, and each is tested against no gain, not against the others, with Holm's correction. Frequency is "
         f"the lemma's rank in the bundle's corpus. {senses}"
     )

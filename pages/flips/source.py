@@ -22,10 +22,7 @@ from pages.shared import loaders, visitor
 from pages.shared.view import View
 
 TITLES = {name: dataset.title for name, dataset in PAIR_DATASETS.items()} | {"starter": "Starter pairs"}
-STARTER_NOTE = (
-    "Starter pairs, not WiC: written for Anchorlens and model-labelled. They are much easier than WiC, "
-    "and the thresholds are fitted on these same pairs."
-)
+STARTER_NOTE = "Starter pairs, not WiC: written for Anchorlens and model-labelled. They are much easier than WiC."
 
 
 @dataclass(frozen=True)

@@ -29,3 +29,4 @@ class Workbench:
     predictions: str | None
     flips: Flips
     notebook: Notebook
+    fit: bool  # whether the visitor asked for thresholds from these pairs

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
 import streamlit as st
 
 from anchorlens.analysis.sides import LoadedSide
-from anchorlens.analysis.study import borrowed_thresholds_notice, missing_predictions_notice
-from anchorlens.analysis.thresholds import SideScores, can_validate, fitted_the_bundle, with_held_out_thresholds
-from anchorlens.analysis.wording import threshold_source
+from anchorlens.analysis.study import missing_predictions_notice
+from anchorlens.analysis.thresholds import SideScores, can_validate
+from anchorlens.analysis.wording import no_threshold_notice, threshold_source
 from anchorlens.datasets.pairs import PairSet
+from anchorlens.figures.escape import for_markdown
 from pages.flips import predictions
 from pages.flips.state import LIST_POSITION, THRESHOLDS
 from pages.flips.systems import Compared
@@ -17,33 +19,55 @@ from pages.shared.view import View
 
 MENU_WIDTH = 380
 MEANING = "A pair is judged “same” when its cosine, which says how close its two vectors are, reaches the threshold."
-HELD_OUT = "The figures are held-out: each pair is judged at a threshold that was fitted on other pairs of the file."
+HELD_OUT = "The figures are held-out: each pair is judged at a threshold that was fitted on other pairs."
 DRAGGED = "A threshold was moved by hand, so it is not the fitted one."
+TRAINING = "The thresholds were fitted on the train split, so only dev and test are held-out."
 
-_held_out = lru_cache(maxsize=16)(with_held_out_thresholds)
+_loaded_scores = lru_cache(maxsize=16)(LoadedSide.scores)
 
 
 @dataclass(frozen=True)
 class Judged:
-    """Each side's scores, after the raw ones if both sides share a model. `notes` say what a reader must know."""
+    """Each side's scores, after the raw ones if both sides share a model. `notes` say what a reader must know.
+
+    `fit` says that the visitor asked for thresholds from these pairs.
+    """
 
     scores: dict[str, SideScores]
     notes: list[str]
+    fit: bool = False
 
 
-def choose(view: View, pairs: PairSet, compared: Compared) -> Judged:
+def choose(view: View, pairs: PairSet, compared: Compared) -> Judged | None:
+    """None where a side has no threshold."""
+    scores = _scores(pairs, compared, fit=False)
     if pairs.kind == "graded":
-        return Judged(_scores(pairs, compared, fit=False), _notes(view, pairs, compared, {}))
+        return Judged(scores, _notes(view, pairs, compared, {}))
+    if any(np.isnan(side.threshold) for side in scores.values()):
+        return None
     view.in_menu("fit", *THRESHOLDS.split())
     with st.popover("Thresholds", icon=":material/tune:"):
         st.caption(MEANING, width=MENU_WIDTH)
-        scores = _scores(pairs, compared, fit=_ask_to_fit(view, pairs, compared.sides["after"]))
+        fit = _ask_to_fit(view, pairs, compared.sides["after"], scores["after"])
+        if fit:
+            scores = _scores(pairs, compared, fit)
         for name in compared.sides:
             scores[name] = _ask_for_threshold(view, name, scores[name])
         st.button(
             "Reset", disabled=not _are_dragged(view), on_click=view.set, args=(THRESHOLDS,), icon=":material/undo:"
         )
-    return Judged(scores, _notes(view, pairs, compared, scores))
+    return Judged(scores, _notes(view, pairs, compared, scores), fit)
+
+
+def show_cosines_alone(pairs: PairSet, compared: Compared) -> None:
+    after = compared.sides["after"]
+    st.info(for_markdown(no_threshold_notice(after.bundle, after.side.alpha)), icon=":material/info:")
+    table = {
+        "sentence1": [pair.first.marked for pair in pairs.pairs],
+        "sentence2": [pair.second.marked for pair in pairs.pairs],
+    }
+    cosines = {name: side.cosines.round(3) for name, side in _scores(pairs, compared, fit=False).items()}
+    st.dataframe(table | cosines, hide_index=True, alt="Each pair's cosines")
 
 
 def _scores(pairs: PairSet, compared: Compared, fit: bool) -> dict[str, SideScores]:
@@ -51,24 +75,18 @@ def _scores(pairs: PairSet, compared: Compared, fit: bool) -> dict[str, SideScor
     if compared.predictions:
         scores["before"] = predictions.scores(pairs, compared.predictions)
     elif _has_raw_baseline(compared.sides["before"], compared.sides["after"]):
-        scores["raw"] = _side_scores(pairs, compared.sides["after"], "raw", fit)
+        scores["raw"] = _loaded_scores(compared.sides["after"], pairs, fit, "raw")
     for name, loaded in compared.sides.items():
-        scores[name] = _side_scores(pairs, loaded, loaded.side.key, fit)
+        scores[name] = _loaded_scores(loaded, pairs, fit)
     return scores
-
-
-def _side_scores(pairs: PairSet, loaded: LoadedSide, key: str, fit: bool) -> SideScores:
-    if fit or (not pairs.fit_split and fitted_the_bundle(pairs, loaded.bundle)):
-        return _held_out(pairs, loaded.stored.systems[key])
-    return SideScores.of(loaded.scores(key))
 
 
 def _has_raw_baseline(before: LoadedSide, after: LoadedSide) -> bool:
     return before.bundle is after.bundle and "raw" not in (before.side.space, after.side.space)
 
 
-def _ask_to_fit(view: View, pairs: PairSet, loaded: LoadedSide) -> bool:
-    if pairs.fit_split:
+def _ask_to_fit(view: View, pairs: PairSet, loaded: LoadedSide, scores: SideScores) -> bool:
+    if pairs.fit_split or scores.held_out is not None:
         return False
     st.caption(f"By default, thresholds are fitted on {threshold_source(loaded.bundle)}.", width=MENU_WIDTH)
     if not can_validate(pairs):
@@ -100,6 +118,6 @@ def _notes(view: View, pairs: PairSet, compared: Compared, scores: dict[str, Sid
         notes.append(DRAGGED)
     elif all(scores[name].held_out is not None for name in compared.sides):
         notes.append(HELD_OUT)
-    elif not pairs.fit_split:
-        notes.append(borrowed_thresholds_notice(compared.sides["after"].bundle))
+    elif pairs.held_out_split and view.get("split") in ("all", pairs.fit_split):
+        notes.append(TRAINING)
     return [note for note in notes if note]

@@ -4,7 +4,7 @@ A second click can end the run that the first began, so a click's work is done i
 is read only through `widget_value`, and what must be remembered is changed in place.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -51,6 +51,13 @@ def failure_shown(lead: str = "") -> Iterator[None]:
         yield
     except AnchorlensError as error:
         st.toast(f"{lead} {for_markdown(str(error))}".strip(), icon=":material/error:", duration="infinite")
+
+
+def remove_button(label: str, consequence: str, remove: Callable[[], None], key: str | None = None) -> None:
+    """Nothing that a visitor made goes with one click."""
+    with st.popover(label, icon=":material/delete:", key=key):
+        st.caption(consequence)
+        st.button("Remove for good", key=f"confirm {key or label}", on_click=remove)
 
 
 def distinct_titles(titles: Mapping[str, str]) -> dict[str, str]:

@@ -86,7 +86,7 @@ def _focus_on(system: System, maps: Maps, typed: str) -> Focus | None:
     if not typed.strip():
         return None
     if "[" not in typed and len(typed.split()) == 1:
-        return map_analysis.word_focus(system, maps, find_anchor(system.bundle.anchors, typed))
+        return map_analysis.word_focus(system, maps, find_anchor(system.bundle.anchors, typed, system.language))
     usage = as_usage(typed)
     if not model.can_encode(system, [usage]):
         return None

@@ -12,7 +12,7 @@ from anchorlens.bundle.scores import ALPHAS
 from anchorlens.errors import AnchorlensError
 from anchorlens.figures.escape import for_markdown
 from anchorlens.recipes import RECIPES
-from pages.shared import loaders, model, new_model, visitor
+from pages.shared import browser, loaders, model, new_model, visitor
 from pages.shared.view import SETTINGS, View
 
 HEAD_START_SECONDS = 4  # for the browser to draw the first page, before importing torch takes a core
@@ -93,7 +93,12 @@ def _choose_recipe(view: View, bundle: Bundle, guide: str) -> str:
 def _choose_alpha(view: View) -> float:
     view.set(alpha=view.choice("alpha", ALPHAS, None))
     alpha = view.select(
-        st.select_slider, "Strength (alpha)", "alpha", ALPHAS, default=DEFAULT_ALPHA, format_func="{:g}".format
+        st.select_slider,
+        "Strength (alpha)",
+        "alpha",
+        ALPHAS,
+        default=DEFAULT_ALPHA,
+        format_func="{:g}".format,
     )
     st.caption(HELP["alpha"])
     return alpha
@@ -102,6 +107,13 @@ def _choose_alpha(view: View) -> float:
 def _recipe_help() -> str:
     descriptions = " ".join(f"**{name}** {recipe.description}." for name, recipe in RECIPES.items())
     return descriptions
+
+
+def show_visitor() -> None:
+    with st.sidebar:
+        browser.copy_link_button()
+        if notice := visitor.notice():
+            st.warning(notice, icon=":material/key:")
 
 
 def show_model() -> None:

@@ -34,7 +34,12 @@ input[type=text], input[type=search], textarea {{ unicode-bidi: plaintext; }}
 .al-table small {{ display: block; opacity: .7; font-size: .75rem; }}
 .al-published {{ font-style: italic; background: {faded(NEUTRAL, 0.1)}; }}
 .st-key-sentences > * {{ flex: 1 1 max(40%, 20rem); }}
-.st-key-hidden, :has(> .st-key-hidden) {{ display: none; }}
+[class*="st-key-hidden_"], :has(> [class*="st-key-hidden_"]) {{ display: none; }}
+.al-link {{ display: grid; gap: .3rem; }}
+.al-link :is(button, input) {{ font: inherit; color: inherit; background: none; width: 100%; padding: .4rem .75rem;
+    border: 1px solid {faded(NEUTRAL, 0.35)}; border-radius: .5rem; }}
+.al-link button:hover {{ background: {faded(NEUTRAL, 0.14)}; }}
+.al-link small:empty {{ display: none; }}
 .stTabs [role="tabpanel"] {{ display: none; }}
 @media (max-width: 500px) {{ .st-key-flip_table [data-testid="stColumn"] {{ min-width: 0; }} }}
 .stMain h1 {{ padding-block: 0 .6rem; }}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 
 import streamlit as st
 
@@ -41,8 +42,12 @@ def shortened(usage: Usage, context: int = SHOWN_CONTEXT) -> tuple[str, str, str
 
 
 def usage_html(usage: Usage, context: int = SHOWN_CONTEXT) -> str:
-    left, word, right = shortened(usage, context)
-    return f'<p class="al-usage" dir="auto">{for_html(left)}<mark>{for_html(word)}</mark>{for_html(right)}</p>'
+    left, _, _ = shortened(usage, context)
+    _, _, right = shortened(usage.each_part()[-1], context)
+    edges = [edge for span in usage.spans for edge in span]
+    pieces = [for_html(usage.text[start:end]) for start, end in pairwise(edges)]
+    pieces[::2] = [f"<mark>{part}</mark>" for part in pieces[::2]]
+    return f'<p class="al-usage" dir="auto">{for_html(left)}{"".join(pieces)}{for_html(right)}</p>'
 
 
 def chip_row(title: str, entries: Sequence[str | Neighbour], marked: Sequence[str] = (), mark: str = "") -> str:

@@ -1,10 +1,12 @@
 """Every choice that a visitor makes lives in a `View`, and the address mirrors it, so a link opens the same view.
+Typed text is kept by the browser's tab, and the address has only an id for it.
 
 A view reads the address when it is first opened, and after Back or Forward. At other times it writes the address,
 because the one that the browser sends may be a click behind. A page keeps its view while the visitor is elsewhere.
 """
 
 import math
+import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import wraps
@@ -12,31 +14,40 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 import streamlit as st
+from cachetools import LRUCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.shared import address, text
+from pages.shared import address, browser, text, visitor
 
 T = TypeVar("T")
 SETTINGS = "settings"  # the sidebar's view, which is in every page's address
 OPEN_VIEWS = "open views"
 PUBLISHED = "published address"
-TOO_LONG = "Some of your text is too long for a link, so a reload or a copied address will not have it."
+TYPED_ID = "typed"  # in the address, it stands for the text that the tab keeps
+NOT_IN_ADDRESS = "This address does not hold the text that was typed. **Copy link** makes one that does."
+# The choices that hold a visitor's own text. Histories and proxies' logs keep addresses, so these stay out.
+TYPED = frozenset(
+    "s1 s2 s3 s4 s5 s6 s7 s8 a b sentence word words pasted analogy q tag notebook "  # noqa: SIM905
+    "model run corpus guides name".split()
+)
 
-# Streamlit adds to the browser's history whenever the address is written. That may be twice for one click, as when a
-# page opens and then restores its choices, and Back would stop half way. This keeps one entry for each thing done.
-_ONE_ENTRY_PER_ACTION = """<script>
-if (!window.anchorlensHistory) {
-    const state = window.anchorlensHistory = {acted: false};
-    const push = history.pushState.bind(history);
-    for (const name of ["pointerup", "click", "keydown"]) {
-        addEventListener(name, () => { state.acted = true; }, true);
-    }
-    history.pushState = (...entry) => {
-        if (state.acted) push(...entry); else history.replaceState(...entry);
-        state.acted = false;
-    };
-}
-</script>"""
+
+@dataclass
+class TypedTexts:
+    """The visitor's own text, by the ids that have stood in the address. `is_new` says that the tab just sent some."""
+
+    by_id: LRUCache[str, dict[str, str]] = field(default_factory=lambda: LRUCache(30))
+    is_new: bool = False
+
+    @classmethod
+    def of_session(cls) -> "TypedTexts":
+        return st.session_state.setdefault("typed texts", cls())
+
+    def id_of(self, values: dict[str, str]) -> str:
+        known = next((typed_id for typed_id, kept in list(self.by_id.items()) if kept == values), None)
+        typed_id = known or secrets.token_hex(4)
+        self.by_id[typed_id] = values
+        return typed_id
 
 
 def widget_value(key: str) -> Any:
@@ -44,22 +55,52 @@ def widget_value(key: str) -> Any:
     return st.session_state.to_dict().get(key)
 
 
-def keep_history() -> None:
-    st.container(key="hidden").html(_ONE_ENTRY_PER_ACTION, unsafe_allow_javascript=True)
+def begin() -> None:
+    """Before any view opens. If the address stands for text that only the tab has, the run ends and waits for it."""
+    texts = TypedTexts.of_session()
+    typed_id = st.query_params.get(TYPED_ID)
+    is_missing = bool(typed_id) and typed_id not in texts.by_id
+    guest = visitor.for_browser()
+    answer = browser.connect(typed_id if is_missing else None, guest)
+    if guest.get("isLeaving"):
+        st.stop()
+    if not is_missing:
+        return
+    if not isinstance(answer, dict) or answer.get("id") != typed_id:
+        st.stop()
+    values = answer.get("values")
+    if not isinstance(values, dict):
+        values = {}
+        st.toast(NOT_IN_ADDRESS, icon=":material/link_off:", duration="long")
+    texts.by_id[str(typed_id)] = {name: value for name, value in values.items() if isinstance(value, str)}
+    texts.is_new = True
 
 
-def publish() -> list[str]:
-    """Write the sidebar's and the open page's choices to the address. Returns the names that did not fit."""
+def finish(place: str = "page") -> None:
+    """After a page, or a part of one: write the address, and give the tab the text that it stands for."""
+    typed = publish()
+    texts = TypedTexts.of_session()
+    texts.is_new = False
+    params, left_out = address.to_params(typed)
+    typed_id = texts.id_of(typed) if typed else None
+    browser.keep_typed(place, {"id": typed_id, "values": typed, "params": params, "isTooLong": bool(left_out)})
+
+
+def publish() -> dict[str, str]:
+    """Write the sidebar's and the open page's choices to the address. Returns those that an id stands for there."""
     views = st.session_state.get(OPEN_VIEWS, {}).values()
-    owned = {name for view in views for name in view.names}
+    owned = {TYPED_ID, *(name for view in views for name in view.names)}
     values = {name: view.values[name] for view in views for name in view.names if name in view.values}
-    params, left_out = address.to_params(values)
+    params, _ = address.to_params({name: value for name, value in values.items() if name not in TYPED})
+    typed = {name: value for name, value in values.items() if name in TYPED}
+    if typed:
+        params[TYPED_ID] = TypedTexts.of_session().id_of(typed)
     current = st.query_params.to_dict()
     others = {name: value for name, value in current.items() if name.removesuffix(address.COMPRESSED) not in owned}
     st.session_state[PUBLISHED] = params | others
     if params | others != current:
         st.query_params.from_dict(params | others)
-    return left_out
+    return typed
 
 
 def page_fragment(draw: Callable[[], None]) -> Callable[[], None]:
@@ -70,15 +111,9 @@ def page_fragment(draw: Callable[[], None]) -> Callable[[], None]:
     def fragment() -> None:
         with text.problems_shown():
             draw()
-        if publish() and _is_fragment_run():
-            st.rerun()  # for the app to say so
+        finish(draw.__name__)
 
     return fragment
-
-
-def _is_fragment_run() -> bool:
-    context = get_script_run_ctx()
-    return context is not None and bool(context.fragment_ids_this_run)
 
 
 def _browser_is_behind() -> bool:
@@ -119,18 +154,16 @@ class View:
         params = st.query_params.to_dict()
         view = cls.of(page)
         view.names = tuple(names.split())
-        if is_new or _went_back_or_forward():
-            view.values = address.from_params(params, view.names)
+        texts = TypedTexts.of_session()
+        if is_new or texts.is_new or _went_back_or_forward():
+            typed = texts.by_id.get(params.get(TYPED_ID, ""), {})
+            view.values = address.from_params(params | typed, view.names)
         if page == SETTINGS:  # it opens first in every run
             st.session_state[OPEN_VIEWS] = {page: view}
         else:
             st.session_state.setdefault(OPEN_VIEWS, {})[page] = view
             publish()
         return view
-
-    def publish(self) -> None:
-        """The app does this after every page. A fragment that changes the view calls it itself."""
-        publish()
 
     def get(self, name: str, default: str = "") -> str:
         return self.values.get(name, default)

@@ -7,10 +7,12 @@ import streamlit as st
 
 from anchorlens.building.catalogue import offered_bundles
 from anchorlens.utils.paths import workspace_folder
-from anchorlens.workspace import guests, hosting
+from anchorlens.workspace import guests, hosting, owner
 
 COOKIE = "anchorlens_key"
-COOKIE_SECONDS = 365 * 24 * 3600
+NO_KEY = (
+    "You are here as a guest. For your own notes and builds, open the link that Anchorlens printed when it started."
+)
 NO_COOKIES = (
     "No cookie reached the app, so it may not know you next time. To get your notes and files back then, copy "
     "**Your key** from the Notebook tab of Flips."
@@ -26,7 +28,7 @@ class Guest:
 
 
 def is_guest() -> bool:
-    """A visitor is a guest unless their connection shows that they sit at this machine.
+    """A visitor is a guest unless their browser holds the owner's key, and comes straight from this machine.
 
     That is decided once for a visit, because the headers are gone as soon as the connection drops.
     """
@@ -35,7 +37,9 @@ def is_guest() -> bool:
     is_owner = st.session_state.to_dict().get("is_owner")  # the one read that cannot cut a save short
     if is_owner is None:
         headers = st.context.headers.to_dict()
-        is_owner = hosting.is_direct_visit(headers) and st.context.ip_address is None
+        is_owner = (
+            hosting.is_direct_visit(headers) and st.context.ip_address is None and owner.holds_key(st.context.cookies)
+        )
         if headers:
             st.session_state.is_owner = is_owner
     return not is_owner
@@ -67,26 +71,28 @@ def use_key(typed: str) -> None:
 
 
 def start_afresh() -> None:
-    """The browser then opens a new visit, so nothing that was typed, chosen or uploaded stays on the screen."""
+    """Each of the browser's tabs then opens a new visit, so nothing that was typed, noted or uploaded stays."""
     guest = _guest()
     guest.key = guests.new_key()
     guest.is_leaving = True
 
 
-def remember_key() -> None:
-    """In a cookie, so that the address, which people share, never holds it."""
-    if not is_guest():
-        return
-    if not st.context.headers:  # the connection has dropped, so a new key must not replace the browser's
-        return
+def for_browser() -> dict[str, object]:
+    """A guest's key goes in a cookie, so that the address, which people share, never holds it."""
+    if not is_guest() or not st.context.headers:  # if the connection has dropped, a new key must not replace the old
+        return {}
     guest = _guest()
-    script = f'document.cookie = "{COOKIE}={guest.key}; max-age={COOKIE_SECONDS}; path=/; samesite=strict";'
-    if guest.is_leaving:
-        st.html(f"<script>{script} location.replace(location.pathname);</script>", unsafe_allow_javascript=True)
-        st.stop()
-    st.sidebar.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-    if not st.context.cookies and guests.guest_folder(guest.key).exists():
-        st.sidebar.warning(NO_COOKIES, icon=":material/key:")
+    return {"cookie": f"{COOKIE}={guest.key}", "isLeaving": guest.is_leaving}
+
+
+def notice() -> str | None:
+    if not is_guest():
+        return None
+    if not hosting.is_shared(st.get_option("server.address")):
+        return NO_KEY
+    if st.context.headers and not st.context.cookies and guests.guest_folder(key()).exists():
+        return NO_COOKIES
+    return None
 
 
 def workspace() -> Path:

@@ -9,7 +9,7 @@ from pages.usages import analogies, one_word, plant, play, ranking, spread
 
 NAMES = (
     "tab from corpus files word sample space clusters colour labels group first second mine each rank page analogy "
-    "picked words pasted"
+    "picked words pasted independent"
 )
 
 

@@ -21,7 +21,13 @@ def show(view: View, system: System) -> None:
 def _show_analogy(view: View, vocabulary: SharedVocabulary) -> None:
     typed = view.get("analogy") or next(iter(EXAMPLES))
     options = dict.fromkeys([*EXAMPLES, typed])
-    st.selectbox("Choose or type an analogy", options, accept_new_options=True, **view.bound("analogy", typed))
+    st.selectbox(
+        "Choose or type an analogy",
+        options,
+        accept_new_options=True,
+        filter_mode="prefix",
+        **view.bound("analogy", typed),
+    )
     answers = vocabulary.solve_analogy(typed)
     st.html("".join(text.chip_row(space.title(), neighbours) for space, neighbours in answers.items()))
     st.markdown(vocabulary.answer_summary(typed, answers))

@@ -62,7 +62,16 @@ def _choose_word(view: View, chosen_source: str, survey: Survey, controls: Delta
         return view.select(controls.selectbox, "Word", "word", words, "clusters", width=140)
     if survey.words:
         words = dict.fromkeys(filter(None, [*survey.words, view.get("word").strip()]))
-        return view.select(controls.selectbox, "Word", "word", words, "clusters", accept_new_options=True, width=140)
+        return view.select(
+            controls.selectbox,
+            "Word",
+            "word",
+            words,
+            "clusters",
+            accept_new_options=True,
+            filter_mode="prefix",
+            width=140,
+        )
     default = "bank" if chosen_source == source.CORPUS and not view.get("corpus") else ""
     return view.text(controls.text_input, "Word", "word", default, "clusters", help=WORD_HELP, width=140).strip()
 

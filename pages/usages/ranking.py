@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from anchorlens.analysis.change import RANKING_COLUMNS, RankedWord, ranking_rows, unmeasured_notice
-from anchorlens.analysis.sense_wording import p_text, ranking_notice
+from anchorlens.analysis.sense_wording import ranking_notice
 from anchorlens.analysis.system import System
+from anchorlens.analysis.wording import p_text
 from anchorlens.datasets.collection import Survey
 from anchorlens.datasets.word_lists import read_word_list
 from anchorlens.errors import AnchorlensError

@@ -59,11 +59,18 @@ class Corrections:
             label,
             [sense.name for sense in senses],
             index=None,
-            placeholder="Choose a sense, or type a new one",
-            accept_new_options=True,
+            placeholder="Choose a sense",
             key=key,
             on_change=lambda: self._save(names, rows, widget_value(key)),
-            width=300,
+            width=220,
+        )
+        box = self._key("new_sense")  # in the list, Enter would take the first sense that is like it
+        st.text_input(
+            "Or to a new one",
+            key=box,
+            on_change=lambda: self._save(names, rows, widget_value(box)),
+            max_chars=MAX_NAME,
+            width=180,
         )
 
     def show_senses(self, names: Sequence[str], senses: Sequence[Sense], space: str, count: int | None) -> None:

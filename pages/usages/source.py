@@ -1,6 +1,7 @@
 """Where the texts come from: the starter usages, pasted sentences, uploaded files, or a corpus on this machine."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import streamlit as st
@@ -21,14 +22,18 @@ PASTED = "pasted sentences"
 UPLOADED = "uploaded files"
 CORPUS = "a corpus"
 SAMPLE_CORPUS = "gensim-sample"
-OF_THESE_TEXTS = "word clusters colour group labels first second rank page"  # choices that go when the texts change
+OF_THESE_TEXTS = "word clusters colour group labels first second rank page independent"  # they go when the texts change
 STARTER_NOTE = "The starter sentences were written for Anchorlens, and their senses are model-labelled."
 MAX_PASTED = 400_000
 MAX_ROWS_LISTED = 20
 EXAMPLE = "river | We walked along the [bank].\nmoney | The bank raised its rates.\nmoney | Both banks close at noon."
 PASTE_HELP = (
     "A sense label and a bar may come first, or paste columns from a spreadsheet. Brackets are needed only where the "
-    "word is in doubt. What you paste is part of this page's link."
+    "word is in doubt."
+)
+INDEPENDENT_HELP = (
+    "For a file of separate texts, such as tweets, one a line. Otherwise a file is one document, whose usages are "
+    "alike, and a p-value needs several."
 )
 CORPUS_HELP = (
     "A file, folder or glob on this machine: running text in any format that a build reads, or tables of usages. "
@@ -54,8 +59,13 @@ def collection_of(view: View, source: str, language: Language, controls: DeltaGe
         return _ask_for_sentences(view, language)
     if source == UPLOADED:
         files = uploads.choose(view, language, controls, OF_THESE_TEXTS)
-        return texts.as_collection(files, language, uploads.limits()) if files else None
-    return _ask_for_corpus(view, language, controls)
+        if not files:
+            return None
+        collection = texts.as_collection(files, language, uploads.limits())
+    else:
+        collection = _ask_for_corpus(view, language, controls)
+    independent = view.toggle(controls.checkbox, "Lines are independent", "independent", help=INDEPENDENT_HELP)
+    return replace(collection, independent=independent)
 
 
 def _ask_for_sentences(view: View, language: Language) -> Collection | None:

@@ -50,6 +50,8 @@ def choose(view: View, language: Language, controls: DeltaGenerator, clears: str
         st.warning(for_markdown(refusal), icon=":material/error:")
     if set(view.get("files").split(".")) - {"", *kept}:
         st.info("This link names files that are not among yours. Uploads stay with whoever made them.")
+    for key in chosen:
+        texts.check_whole(kept[key])
     return [kept[key] for key in chosen]
 
 
@@ -84,21 +86,18 @@ def _show_boxes(view: View, language: Language, state: _State) -> None:
 
 
 def _keep(view: View, language: Language, state: _State, box: str) -> None:
-    """A new file joins those in use, in place of any older one of the same name."""
+    """A new file joins those in use."""
     files = widget_value(box) or []
     workspace = visitor.workspace()
     older = texts.kept_texts(workspace)
     added = []
-    replaced = set()
     state.refusals = []
     for file in files:
         try:
             visitor.check_room(file.size)
             added.append(texts.keep_text(workspace, file.name, file.getvalue(), language, limits()))
-            replaced.add(file.name)
         except AnchorlensError as error:
             state.refusals.append(str(error))
     state.round += 1
     if added:
-        staying = [key for key in _chosen(view, older) if texts.uploaded_name(older[key]) not in replaced]
-        view.set("rank", files=".".join(dict.fromkeys(staying + added)))
+        view.set("rank", files=".".join(dict.fromkeys(_chosen(view, older) + added)))

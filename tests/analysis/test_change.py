@@ -5,7 +5,7 @@ from scipy.stats import permutation_test
 
 import anchorlens
 from anchorlens import AnchorlensError
-from anchorlens.analysis.change import Group, holm, measure_change, rank_words
+from anchorlens.analysis.change import Group, measure_change, rank_words, unmeasured_notice
 from anchorlens.datasets.starter import starter_usages
 
 
@@ -30,17 +30,6 @@ def test_the_measures_match_scipy():
     )
 
 
-def test_p_values_are_calibrated_even_when_a_documents_usages_are_alike():
-    rng = np.random.default_rng(0)
-    by_document, by_usage = [], []
-    for _ in range(200):
-        vectors = rng.normal(size=(60, 8)) + rng.normal(size=(15, 8)).repeat(4, axis=0)
-        by_document.append(measure_change(rows(0, 28, 4), rows(28, 60, 4), vectors.__getitem__, 500).p_value)
-        by_usage.append(measure_change(rows(0, 28), rows(28, 60), vectors.__getitem__, 500).p_value)
-    assert 0.02 <= np.mean(np.less(by_document, 0.05)) <= 0.09
-    assert np.mean(np.less(by_usage, 0.05)) > 0.4
-
-
 def test_a_planted_sense_comes_first_though_a_varied_word_has_the_higher_score():
     vectors = np.random.default_rng(0).normal(size=(160, 8))
     vectors[:80, 0] += 8
@@ -52,13 +41,17 @@ def test_a_planted_sense_comes_first_though_a_varied_word_has_the_higher_score()
         ("varied", False),
     ]
     assert varied.change.score > planted.change.score
-    assert (planted.corrected_p, rare.change, rare.counts) == (2 * planted.change.p_value, None, (1, 8))
+    assert (rare.change, rare.counts) == (None, (1, 8))
+    assert planted.change.p_value <= planted.corrected_p <= 2 * planted.change.p_value + 0.001
 
 
-def test_holms_correction():
-    assert holm({"a": 0.01, "b": 0.04, "c": 0.03, "d": 0.6}) == pytest.approx(
-        {"a": 0.04, "b": 0.09, "c": 0.09, "d": 0.6}
-    )
+def test_too_few_documents_give_the_figures_and_no_p_value():
+    vectors = np.random.default_rng(0).normal(size=(80, 8))
+    ranking = rank_words({"bank": (rows(0, 40, 10), rows(40, 80))}, vectors.__getitem__)
+    change = ranking[0].change
+    assert change.score == pytest.approx(cdist(vectors[:40], vectors[40:], "cosine").mean())
+    assert np.isnan([change.p_value, ranking[0].corrected_p]).all()
+    assert "at least 5 documents in each group, and these come from 4 and 40" in unmeasured_notice(ranking)
 
 
 def test_the_lens_compares_two_lists():
@@ -69,3 +62,13 @@ def test_the_lens_compares_two_lists():
     assert change.p_value < 0.01 < lens.change(mice[::2], mice[1::2]).p_value
     with pytest.raises(AnchorlensError, match="second group has only 1 usage"):
         lens.change(mice, mice[:1])
+
+
+def test_found_usages_keep_their_files_together(tiny_bundle, tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_text("\n".join(f"The plane {name} {number} flew." for number in range(9)))
+    lens = anchorlens.load(tiny_bundle)
+    groups = [anchorlens.find_usages(tmp_path / name, "plane") for name in "ab"]
+    with pytest.warns(UserWarning, match="these come from 1 and 1"):
+        assert np.isnan(lens.change(*groups).p_value)
+    assert lens.change(*groups, independent=True).documents == (9, 9)

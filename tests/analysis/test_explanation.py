@@ -100,3 +100,9 @@ def test_suggestions_are_the_heads_own(tiny_model, tmp_path, family):
 def test_a_model_without_a_head_says_so(tiny_model, family):
     with pytest.raises(AnchorlensError, match="cannot suggest"):
         Encoder(str(tiny_model(family))).model.predict(as_usage("A [dog]."), 3)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_text_of_few_words_and_many_symbols_is_refused(tiny_bundle):
+    with pytest.raises(AnchorlensError, match="up to 10,000 can be explained"):
+        anchorlens.load(tiny_bundle).explain("A [bank] " + "a " * 390 + "🙂" * 40_000, "A [bank].")

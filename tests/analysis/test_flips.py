@@ -12,7 +12,7 @@ from support.planted import planted_flips
 
 
 def test_the_flip_table_matches_a_count_by_hand(system):
-    scores, pairs = system.scores("starter"), starter_pairs()
+    scores, pairs = system.stored_scores(starter_pairs()), starter_pairs()
     flips, before, after = Flips.of(pairs, scores), scores["before"], scores["after"]
     rows = zip(pairs.pairs, before.cosines, after.cosines, strict=True)
     cells = [FlipTableCell(pair.same, old >= before.threshold, new >= after.threshold) for pair, old, new in rows]

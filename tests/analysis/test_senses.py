@@ -17,6 +17,7 @@ from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.collection import Collection
 from anchorlens.lessons.usage_sources import starter_table
 from anchorlens.lessons.usages import encode_starter_usages
+from anchorlens.text.languages import get_language
 from anchorlens.text.usage import as_usage
 
 
@@ -101,3 +102,13 @@ def test_stopped_encoding_is_taken_up_where_it_stopped(tiny_bundle, monkeypatch,
         usage_vectors(system, usages, lambda _: 1 / 0, on_disk)
     np.testing.assert_allclose(usage_vectors(system, usages, lambda _: None, on_disk), expected, atol=1e-5)
     assert len(asked) == 70
+
+
+def test_with_no_threshold_senses_part_by_the_words_own_cosines(tiny_bundle):
+    bundle = open_bundle(tiny_bundle)
+    bundle.language = get_language("fr")
+    rng = np.random.default_rng(0)
+    centres = rng.normal(size=(2, 16))
+    for rows, expected in ((np.arange(40) % 2, 2), (np.zeros(40, int), 1)):
+        raw = centres[rows] + 0.2 * rng.normal(size=(40, 16))
+        assert SenseTree(System(bundle), raw, "raw").chosen_count == expected

@@ -40,7 +40,7 @@ def frame():
 def test_flips_and_accuracy_follow_from_the_cosines_and_the_bundles_thresholds(system, frame):
     flips = pair_flips(system, frame)
     table = evaluate_pairs(system, frame)
-    right = {space: (flips[space] >= scores.threshold) == SAME for space, scores in system.scores().items()}
+    right = {space: (flips[space] >= scores.threshold) == SAME for space, scores in system.reference_scores().items()}
     names = {(True, True): "right", (False, False): "wrong", (False, True): "fixed", (True, False): "broken"}
     assert flips.outcome.tolist() == [names[both] for both in zip(right["before"], right["after"], strict=True)]
     assert table.score.to_dict() == {space: right[space].mean() for space in right}
@@ -110,9 +110,12 @@ def test_nothing_english_is_applied_silently(tiny_bundle):
         {"sentence1": ["Les chevaux courent."], "sentence2": ["Les pas du cheval."], "label": ["vrai"]}
     )
     told = []
-    flips = pair_flips(system, frame, tell=told.append)
+    with pytest.raises(AnchorlensError, match="needs a threshold for French"):
+        pair_flips(system, frame)
+    assert not PairwiseCosines(system, [PAIRS[0].first, PAIRS[0].second]).thresholds
+
+    flips = pair_flips(system, frame.assign(label=3.5), tell=told.append)
     assert (flips.sentence1[0], flips.word[0]) == ("Les [chevaux] courent.", "cheval")
-    assert "may not fit French" in told[0]
     assert "wordnet_senses" not in flips
     assert "WordNet is English" in flips.attrs["slices_note"]
     evaluate_pairs(system, "starter", tell=told.append)
@@ -137,4 +140,6 @@ def test_saved_thresholds_become_the_bundles_but_never_judge_their_own_pairs(tin
     again = evaluate_pairs(System(open_bundle(folder)), frame.iloc[::-1])
     assert "cross-validation" in again.attrs["thresholds_from"]
     assert again.score["after"] == saved["spaces"]["after"]["score"]
-    assert evaluate_pairs(system, frame.iloc[:20]).attrs["thresholds_from"] == "your own pairs"
+    assert "cross-validation" in evaluate_pairs(system, frame.iloc[:20]).attrs["thresholds_from"]
+    others = frame.assign(sentence2=frame.sentence2 + " No.")
+    assert evaluate_pairs(system, others).attrs["thresholds_from"] == "your own pairs"

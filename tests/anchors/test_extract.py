@@ -1,6 +1,7 @@
 import errno
 import json
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from anchorlens.anchors import encode
 from anchorlens.anchors.checkpoint import RunningSums
 from anchorlens.anchors.distributed import ProcessGroup
 from anchorlens.anchors.plan import make_plan
-from anchorlens.anchors.run import MOMENTS, read_run
+from anchorlens.anchors.run import MOMENTS, PLAN, read_run
 from anchorlens.encoders.batching import BATCH_LIMITS
 from anchorlens.encoders.encoder import Encoder
 from anchorlens.errors import AnchorlensError
@@ -173,7 +174,8 @@ def test_a_checkpoint_from_an_earlier_release_resumes_to_a_run_without_moments(
 
 def test_a_changed_corpus_or_setting_is_refused(command, tmp_path, capsys):
     run_json(capsys, *command)
-    assert "contexts was 5 and is now 6" in run_failing(capsys, *command, "--contexts", "6")
+    assert "contexts was 5 and is now 6" in run_failing(capsys, *["6" if w == "5" else w for w in command])
+    assert "--contexts is given twice" in run_failing(capsys, *command, "--contexts", "6")
     assert "layers was [3, 4] and is now [1]" in run_failing(capsys, *command, "--layers", "1")
     (tmp_path / "other.txt").write_text("Another corpus.")
     assert "corpus has changed" in run_failing(capsys, "anchors", tmp_path / "other.txt", *command[2:])
@@ -224,3 +226,10 @@ def test_a_gpu_gives_the_cpus_anchors_without_waiting(tiny_model, tiny_run, corp
     encode.encode_plan(plan, encoder, sums, ProcessGroup(encoder.device))
     found, expected = sums.finish(plan, read_run(tiny_run).manifest).vectors, read_run(tiny_run).vectors
     assert paired_cosines(found - expected.mean(0), expected - expected.mean(0)).mean() >= 0.995
+
+
+def test_sentences_that_a_kill_left_in_a_finished_run_go_when_it_is_next_opened(tiny_run, tmp_path):
+    run = shutil.copytree(tiny_run, tmp_path / "run")
+    (run / PLAN).write_text("A private sentence.")
+    read_run(run)
+    assert not (run / PLAN).exists()

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import pearsonr, spearmanr
 
 from anchorlens import AnchorlensError
-from anchorlens.benchmarks.benchmark import change_correlation
+from anchorlens.analysis.metrics import benchmark_score
 from anchorlens.benchmarks.table import BENCHMARKS, PAIR_DATASETS
 from anchorlens.bundle.scores import SpaceScores
 from anchorlens.cli.main import main
@@ -62,9 +62,11 @@ def test_published_sizes(public_data):
 
 
 def test_the_scorers_reproduce_the_cosimlex_baseline(public_data):
-    ratings = PAIR_DATASETS["cosimlex"].load().labels
+    pairs = PAIR_DATASETS["cosimlex"].load()
+    ratings = pairs.labels
     change, both = (np.loadtxt(PUBLIC_DATA / f"cosimlex/baseline_subtask{n}_en.tsv", skiprows=1) for n in (1, 2))
-    assert change_correlation(np.c_[0 * change, change].ravel(), ratings) == pytest.approx(0.7125, abs=5e-5)
+    baseline = SpaceScores(np.c_[0 * change, change].ravel(), np.nan, None, None)
+    assert benchmark_score(BENCHMARKS["cosimlex1"], pairs, baseline).value == pytest.approx(0.7125, abs=5e-5)
     # The shared task reported the harmonic mean of Pearson and Spearman; the paper reports Spearman.
     linear, ranked = pearsonr(both.ravel(), ratings).statistic, spearman(both.ravel(), ratings)
     assert 2 / (1 / linear + 1 / ranked) == pytest.approx(0.5731, abs=5e-5)
@@ -81,7 +83,8 @@ def test_the_interval_is_the_binomial_one_however_often_a_words_pair_is_repeated
     pairs = PairSet("x", tuple(Pair(str(i // copies), usage, usage, True, "test", i) for i in range(len(fixed))))
     old, new = (SpaceScores(cosines, 0.5, None, None) for cosines in (0.0 * fixed, 1.0 * fixed))
     half = 1.96 * np.sqrt(0.25 * 0.75 / 400)
-    assert BENCHMARKS["wic"].gain_interval(pairs, old, new) == pytest.approx((0.25 - half, 0.25 + half), abs=0.006)
+    gain = (benchmark_score(BENCHMARKS["wic"], pairs, new) - benchmark_score(BENCHMARKS["wic"], pairs, old)).estimate()
+    assert (gain.low, gain.high) == pytest.approx((0.25 - half, 0.25 + half), abs=0.006)
 
 
 def test_a_missing_dataset_is_skipped_and_a_damaged_one_is_an_error(

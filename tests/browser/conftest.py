@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support.browser import APP, PATIENCE_MS, serving
+from support.browser import APP, PATIENCE_MS, as_owner, serving
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -20,8 +20,9 @@ def chromium():
 
 @pytest.fixture
 def page(chromium):
-    """A new visitor, whose browser must ask nothing of any other host."""
+    """The owner in a new browser, which must ask nothing of any other host."""
     page = chromium.new_page(viewport={"width": 1400, "height": 1000}, reduced_motion="reduce")  # it saves time
+    as_owner(page.context)
     requested = []
     page.set_default_timeout(PATIENCE_MS)
     page.on("request", lambda request: requested.append(request.url))

@@ -1,4 +1,4 @@
-"""The address is the view: after any changes, a new visit to it shows the same."""
+"""The address is the view: after any changes, a new visit to the copied link shows the same."""
 
 import os
 import random
@@ -7,7 +7,19 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import GROUPS, PATIENCE_MS, box, go_to, metric, open_settings, settle, type_into, visit
+from support.browser import (
+    GROUPS,
+    PATIENCE_MS,
+    as_owner,
+    box,
+    copied_link,
+    go_to,
+    metric,
+    open_settings,
+    settle,
+    type_into,
+    visit,
+)
 
 CHANGES = int(os.environ.get("ANCHORLENS_TEST_CHANGES", "4"))
 TEXTS = ("bank", "The [bank] & the bank's 100% + more?", "They play by the bank.", "")
@@ -75,6 +87,7 @@ def two_tabs(chromium, app_address):
     """They share only the browser's cache. Each visit is a new session."""
     with chromium.new_context(viewport={"width": 1280, "height": 900}) as context:
         context.set_default_timeout(PATIENCE_MS)
+        as_owner(context)
         first, second = context.new_page(), context.new_page()
         visit(first, app_address)
         expect(first.get_by_text("Model ready")).to_be_visible()
@@ -90,7 +103,7 @@ def test_random_changes_are_all_in_the_address(two_tabs, title):
     changed = [change_one(page, page.get_by_test_id("stSidebar"), rng)]
     changed += [change_one(page, page.get_by_test_id("stMain"), rng) for _ in range(CHANGES)]
     expected = shown(page)
-    visit(other, page.url)
+    visit(other, copied_link(page))
     assert shown(other) == expected, f"after changing {changed}, at {page.url}"
 
 
@@ -124,3 +137,14 @@ def test_a_recipe_that_the_sidebar_leaves_is_gone_from_the_address(page, app_add
     box(page, "Static vectors (guide)").click()
     page.get_by_role("option", name="BERT").click()  # which has only the paper's recipe
     expect(page).to_have_url(re.compile(r"\?bundle=roberta-large&guide=bert$"))
+
+
+def test_typed_text_is_in_no_request_until_the_link_is_copied(page, app_address):
+    visit(page, app_address)
+    type_into(page, "Sentence 1", "A confidential [play].")
+    assert "confidential" not in page.url
+    page.reload()
+    expect(box(page, "Sentence 1")).to_have_value("A confidential [play].")
+    settle(page)
+    assert "confidential" not in page.url
+    assert "confidential" in copied_link(page)

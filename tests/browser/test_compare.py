@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import anchorlens
-from support.browser import PATIENCE_MS, box, go_to, metric, settle, type_into, visit
+from support.browser import PATIENCE_MS, as_owner, box, copied_link, go_to, metric, settle, type_into, visit
 from support.slow_connection import SlowConnection
 
 PROJECTOR = {"width": 1280, "height": 720}
@@ -15,6 +15,7 @@ PROJECTOR = {"width": 1280, "height": 720}
 @pytest.fixture(scope="module")
 def tab(chromium):
     with chromium.new_page(viewport=PROJECTOR) as page:
+        as_owner(page.context)
         page.set_default_timeout(PATIENCE_MS)
         yield page
 
@@ -117,5 +118,5 @@ def test_an_answer_that_arrives_leaves_the_box_being_typed_in_alone(page, app_ad
     box(page, "Sentence 1").fill("A [play] about kings.")
     box(page, "Sentence 2").fill("Half a sente")  # leaving the first box starts a run
     settle(page)
-    assert "kings" in page.url
     expect(box(page, "Sentence 2")).to_have_value("Half a sente")
+    assert re.search("kings.*Half", copied_link(page))

@@ -7,7 +7,17 @@ from playwright.sync_api import expect
 
 import anchorlens
 from anchorlens.bundle.reading import open_bundle
-from support.browser import PATIENCE_MS, box, expect_answer, go_to, open_settings, settle, type_into
+from support.browser import (
+    PATIENCE_MS,
+    as_owner,
+    box,
+    copied_link,
+    expect_answer,
+    go_to,
+    open_settings,
+    settle,
+    type_into,
+)
 
 SEARCH = "Find a word, or place a usage"
 NEIGHBOURS = ("gained", "lost", "kept")
@@ -110,7 +120,8 @@ def test_on_a_projector_the_map_can_be_read_and_keeps_its_place(page, chromium, 
     assert 0 < named[0] < named[1]
     assert_neighbours_are_named(page, labels, word)
     with chromium.new_page(viewport=page.viewport_size) as other:
-        other.goto(page.url)
+        as_owner(other.context)
+        other.goto(copied_link(page))
         assert drawn(other, word) == labels
 
 

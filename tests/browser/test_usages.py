@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from anchorlens.bundle.reading import shipped_bundles
 from anchorlens.datasets.starter import starter_usages
 from anchorlens.utils.arrays import read_arrays, write_arrays
-from support.browser import APP, button, choose, serving, settle, visit
+from support.browser import APP, button, serving, settle, type_into, visit
 
 
 def sentences(word):
@@ -95,7 +95,7 @@ def test_senses_are_renamed_corrected_merged_kept_and_exported(page, app_address
     page.get_by_role("button", name="Rename", exact=True).click()
     expect(legend(page).first).to_contain_text("<b>first</b>")
     lines(page).last.click()
-    choose(page, "Move this usage to", "odd one")
+    type_into(page, "Or to a new one", "odd one")
     expect(legend(page).filter(has_text="odd one")).to_have_text("odd one (1)")
     page.get_by_role("button", name="Rename or merge").nth(1).click()
     page.get_by_role("button", name="Merge into “<b>first</b>”").click()

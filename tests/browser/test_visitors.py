@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import anchorlens
 from support import PUBLIC_DATA, ROOT, WIC_ZIP, needs_wic
-from support.browser import APP, box, drag, go_to, metric, serving, settle, type_into, visit
+from support.browser import APP, OWNER_KEY, box, drag, go_to, metric, serving, settle, type_into, visit
 
 FIRST, SECOND = "The referee stopped the match.", "He lit two matches in the dark."
 
@@ -58,7 +58,7 @@ def test_with_wic(page, tmp_path, roberta):
         page.get_by_text("daughter (paper)").click()
         expect(page.get_by_text("0.48 before and 0.67 after")).to_be_visible()
         go_to(page, "Flips")
-        expect(page.get_by_text("of 7,466 verdicts flip")).to_be_visible()
+        expect(page.get_by_text("of 1,400 verdicts flip")).to_be_visible()
         drag(page, page.locator(".js-plotly-plot"), [(0.4, 0.3), (0.7, 0.7)])
         expect(page.get_by_role("heading", name="Selected in the chart")).to_be_visible()
         page.get_by_role("button", name="Clear selection").click()
@@ -88,7 +88,7 @@ def test_with_no_model_a_deep_link_and_an_upload_still_work(page, tmp_path):
     ]
     with serving(plain, tmp_path, HF_HUB_CACHE=tmp_path / "empty", HF_HUB_OFFLINE=1) as address:
         visit(page, f"{address}/flips")
-        assert f"URL: {address}" in (tmp_path / "server.log").read_text()
+        assert f"Open Anchorlens at {address}/?key={OWNER_KEY}" in (tmp_path / "server.log").read_text()
         assert "Network URL" not in (tmp_path / "server.log").read_text()
         expect(page.get_by_text("Model unavailable").first).to_be_visible()
         go_to(page, "Compare")
@@ -101,4 +101,4 @@ def test_with_no_model_a_deep_link_and_an_upload_still_work(page, tmp_path):
             go_to(page, "Flips")
             page.get_by_role("button", name="Upload WiC").click()
             page.locator("input[type=file]").set_input_files(WIC_ZIP)
-            expect(page.get_by_text("of 7,466 verdicts flip")).to_be_visible()
+            expect(page.get_by_text("of 1,400 verdicts flip")).to_be_visible()

@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from anchorlens.datasets.starter import starter_pairs
-from support.browser import APP, box, choose, serving, settle, visit
+from support.browser import APP, box, choose, serving, settle, type_into, visit
 
 ODD = "=1+1 **not** <i>markup</i>, $5 or $6: the cat"
 
@@ -48,8 +48,8 @@ def test_an_upload_is_sliced_and_tagged_and_the_tag_outlives_the_server(page, ti
         expect(page.locator(".st-key-open_pair .al-usage").first).to_have_text(ODD)
         expect(page.locator(".st-key-open_pair .al-row")).to_have_count(4)
         settle(page)
-        choose(page, "Tags", "my <tag>")
-        expect(page.locator(".st-key-open_pair").get_by_test_id("stMultiSelect")).to_contain_text("my <tag>")
+        type_into(page, "Tags", "my <tag>")
+        expect(page.locator(".st-key-open_pair").get_by_test_id("stButtonGroup")).to_contain_text("my <tag>")
         page.get_by_label("Add a note").fill("@check $this$")
         page.get_by_label("Add a note").blur()
         expect(page.locator(".al-note")).to_have_text("@check $this$")

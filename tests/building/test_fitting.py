@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +11,8 @@ from anchorlens.building.catalogue import offered_bundles
 from anchorlens.bundle.maps import aligned
 from anchorlens.bundle.packing import pack, unpack
 from anchorlens.bundle.reading import open_bundle
-from anchorlens.datasets.starter import starter_usages
+from anchorlens.cli.main import main
+from anchorlens.datasets.starter import starter_pairs, starter_usages
 from anchorlens.utils.vectors import paired_cosines
 from support import run_failing, run_json
 from support.models import Plain
@@ -35,14 +37,15 @@ def test_from_corpus_to_cosine_matches_plain_transformers_and_scipy(
 
 def test_the_manifest_gives_provenance_and_no_file_holds_a_sentence(tiny_bundle, tiny_model):
     manifest = json.loads((tiny_bundle / "bundle.json").read_text())
-    assert (manifest["format"], manifest["version"]) == ("anchorlens-bundle", 2)
-    assert manifest["run"]["encoder"]["model"] == str(tiny_model().resolve())
+    assert (manifest["format"], manifest["version"]) == ("anchorlens-bundle", 3)
+    assert manifest["run"]["encoder"]["model"] == f"./{tiny_model().name}"
     assert manifest["command"].startswith("anchorlens fit")
     assert {name: about["shared"] for name, about in manifest["guides"].items()} == {
         "random": 200,
         "itself": 300,
     }
     stored = b"".join(path.read_bytes() for path in tiny_bundle.rglob("*.*"))
+    assert str(tiny_model().parent).encode() not in stored
     assert not any(labelled.usage.text.encode() in stored for labelled in starter_usages())
 
 
@@ -94,7 +97,7 @@ def test_a_fit_replaces_a_bundle_but_never_other_files(tiny_bundle, tiny_run, tm
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
-        ("bundle.json", lambda data: data.replace(b'"version": 2', b'"version": 99'), "newer format"),
+        ("bundle.json", lambda data: data.replace(b'"version": 3', b'"version": 99'), "newer format"),
         ("bundle.json", lambda data: data[:50], "damaged"),
         ("bundle.json", lambda data: data.replace(b'"guides"', b'"g"'), "damaged"),
         ("transforms/random.paper.safetensors", lambda data: data[:-5], "damaged"),
@@ -116,3 +119,45 @@ def test_a_shipped_bundle_is_never_written_to(capsys):
 def test_a_users_bundle_never_hides_a_shipped_one(tiny_bundle, tmp_path, monkeypatch):
     monkeypatch.setenv("ANCHORLENS_BUNDLES", str(shutil.copytree(tiny_bundle, tmp_path / "roberta-base")))
     assert list(offered_bundles())[:2] == ["roberta-base+", "roberta-base"]
+
+
+def test_a_bundle_that_is_passed_on_finds_its_model_beside_it(tiny_bundle, tiny_model, tmp_path, monkeypatch):
+    expected = anchorlens.load(tiny_bundle).compare("A [cat].", "The [cat].")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "another account"))
+    shutil.copytree(tiny_model(), tmp_path / tiny_model().name)
+    copy = shutil.copytree(tiny_bundle, tmp_path / "bundle")
+    assert open_bundle(copy).encoder.model == str(tmp_path / tiny_model().name)
+    assert anchorlens.load(copy).compare("A [cat].", "The [cat].").after == pytest.approx(expected.after)
+
+
+def test_fitting_again_keeps_saved_thresholds_and_the_recipe(tiny_run, guide_file, tmp_path, capsys):
+    out = tmp_path / "bundle"
+    fit = ["fit", tiny_run, "--out", out, "--no-maps", "--dtype", "float32", "--guide", f"first={guide_file}"]
+    run_json(capsys, *fit, "--recipe", "standardised")
+    rows = [f"{pair.first.marked} Yes.\t{pair.second.marked}\t{pair.same}" for pair in starter_pairs().pairs[:60]]
+    (tmp_path / "pairs.tsv").write_text("\n".join(["sentence1\tsentence2\tlabel", *rows]), encoding="utf-8")
+    run_json(capsys, "evaluate", "--bundle", out, "--pairs", tmp_path / "pairs.tsv", "--save", "--dtype", "float32")
+    compare = ["compare", "a [play]", "the [play]", "--bundle", out]
+    saved = run_json(capsys, *compare)
+
+    run_json(capsys, *fit, f"second={tiny_run}")
+    assert anchorlens.load(out).transform.origin["recipe"] == "standardised"
+    assert run_json(capsys, *compare)["thresholds"] == saved["thresholds"]
+    assert run_json(capsys, *compare, "--guide", "second")["thresholds_from"] == saved["thresholds_from"] != "starter"
+
+
+def test_a_first_fit_that_is_killed_while_its_files_move_can_be_run_again(tiny_run, guide_file, tmp_path, capsys):
+    out = tmp_path / "bundle"
+    command = ["fit", tiny_run, "--guide", f"random={guide_file}", "--out", out, "--no-maps"]
+    move = Path.replace
+
+    def move_one(source, target):
+        if (out / "anchors.safetensors").exists():
+            raise KeyboardInterrupt
+        return move(source, target)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Path, "replace", move_one)
+        assert main(list(map(str, command))) == 130
+    run_json(capsys, *command)
+    assert list(open_bundle(out).guides) == ["random"]

@@ -130,7 +130,7 @@ def test_a_french_corpus_gets_its_language_and_no_english_guide(tiny_model, tmp_
     )
     proposal = propose("mine", ModelChoices(str(tiny_model()), corpus=str(corpus)), (), True, ())
     assert proposal.summary["Language"] == "French, as guessed from the corpus"
-    assert set(proposal.job.guides.values()) <= {"model", "corpus"}
+    assert list(proposal.job.guides.values()) == ["topics:model", "model"]
     assert "at most 18 anchors, so the fit will be weak" in proposal.warnings[0]
 
 

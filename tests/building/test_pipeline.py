@@ -1,5 +1,6 @@
 """`anchorlens build`, on tiny models."""
 
+import errno
 import json
 import shutil
 from dataclasses import replace
@@ -58,7 +59,7 @@ def test_it_says_what_it_chose_and_resumes_after_a_stop(build, corpus_file, tmp_
     assert bundle.encoder.echo
     assert bundle.default_recipe("sgns") == "blended"
     assert bundle.manifest.totals.tokens <= 6000
-    assert json.loads((bundle.folder / "bundle.json").read_text())["version"] == 2
+    assert json.loads((bundle.folder / "bundle.json").read_text())["version"] == 3
 
 
 def test_a_french_corpus_gives_a_french_bundle(build, tmp_path, capsys):
@@ -68,6 +69,7 @@ def test_a_french_corpus_gives_a_french_bundle(build, tmp_path, capsys):
     assert "sgns" not in bundle.guides
     found = anchorlens.load(bundle.folder).compare("Les avocats plaident demain.", "Cet avocat est trop mûr.")
     assert found.words == ("avocats", "avocat")
+    assert set(found.thresholds.values()) == {None}
 
 
 def test_unspaced_chinese_gives_words_as_anchors(build, tmp_path, capsys):
@@ -119,3 +121,21 @@ def test_fit_names_anchors_of_odd_length(tiny_run, guide_file, tmp_path, capsys)
     flags = ["--guide", f"g={guide_file}", "--out", str(tmp_path / "b"), "--no-maps", "--dtype", "fp32"]
     assert main(["fit", str(tmp_path / "run"), *flags]) == 0
     assert f"The commonest are: {run.words[7]}." in capsys.readouterr().err
+
+
+def test_a_built_bundle_opens_as_it_was_returned(tiny_model, corpus_file, tmp_path):
+    built = anchorlens.build(str(tiny_model()), tmp_path / "bundle", corpus=corpus_file, dtype="float32")
+    loaded = anchorlens.load(tmp_path / "bundle")
+    assert built.transform.origin == loaded.transform.origin
+    assert loaded.transform.origin["recipe"] == "blended"
+    assert anchorlens.load().transform.origin["recipe"] == "paper"
+
+
+def test_an_out_that_cannot_be_written_is_refused_before_any_encoding(build, capsys, monkeypatch):
+    def read_only(**_):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    command = build(FRENCH)
+    monkeypatch.setattr("tempfile.TemporaryFile", read_only)
+    monkeypatch.setattr(Encoder, "__init__", lambda *_, **__: pytest.fail("the model was loaded"))
+    assert "Read-only file system" in run_failing(capsys, *command)

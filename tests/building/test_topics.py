@@ -1,4 +1,3 @@
-import json
 import shutil
 
 import numpy as np
@@ -21,10 +20,9 @@ def test_a_topic_guide_may_name_a_file_another_guide_or_the_model(tiny_run, guid
     guides = [f"file=topics:{guide_file}", f"words={guide_file}", "named=topics:words", "own=topics:model"]
     run_json(capsys, *fit(tiny_run, tmp_path, *guides))
     bundle = open_bundle(tmp_path)
-    assert (bundle.word_guides, bundle.default_guide) == (["words"], "words")
+    assert (bundle.word_guides, bundle.default_guide) == (["words"], "file")
     assert bundle.recipes("file") == ["paper", "standardised"]
     assert bundle.recipes("words") == ["paper", "standardised", "blended"]
-    assert json.loads((tmp_path / "bundle.json").read_text())["version"] == 2
 
     run = read_run(tiny_run)
     rows, vectors = bundle.guide_table("words").shared_with(run.words)
@@ -45,7 +43,6 @@ def test_a_run_from_an_earlier_release_gets_the_older_recipes_and_no_topics(tiny
     assert "Extract the anchors again" in run_failing(capsys, *fit(old, out, f"topics=topics:{guide_file}"))
     run_json(capsys, *fit(old, out, f"words={guide_file}"))
     assert open_bundle(out).recipes("words") == ["paper", "standardised"]
-    assert json.loads((out / "bundle.json").read_text())["version"] == 1
 
 
 def test_what_a_topic_source_names():

@@ -31,8 +31,12 @@ def test_change_ranks_a_planted_sense_first(roberta, tmp_path, capsys):
         (tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
     command = ["change", "--first", tmp_path / "a", "--second", tmp_path / "b", "--words"]
     rows, notes = run_csv(capsys, *command, tmp_path / "words")
+    assert (rows[0]["word"], {row["p_value"] for row in rows}) == ("mouse", {""})
+    assert "at least 5 documents in each group, and these come from 1 and 1" in notes
+
+    rows, notes = run_csv(capsys, *command, tmp_path / "words", "--independent")
     assert [(row["word"], float(row["p_value"]) < 0.05) for row in rows[:1]] == [("mouse", True)]
-    assert [float(row["p_value"]) > 0.05 for row in rows[1:3]] == [True, True]
+    assert [float(row["p_value"]) > 0.05 for row in rows if row["word"] == "bank"] == [True]
     assert list(rows[3].values()) == ["zeppelin", "", "", "", "0", "0", ""]
     assert "too few: zeppelin (0 and 0)" in notes
     assert "Could not read" in run_failing(capsys, *command, tmp_path / "absent")

@@ -130,3 +130,25 @@ def test_a_word_list_is_read_as_people_write_it():
     assert read_word_list("# targets\nplane_nn\t0.8\r\n tip, Plane ;ice cream\n\n") == ["plane", "tip", "ice cream"]
     with pytest.raises(AnchorlensError, match="limit is 2"):
         read_word_list("a,b,c", 2)
+
+
+@pytest.mark.parametrize(("independent", "expected"), [(False, 2), (True, 6)])
+def test_a_file_is_one_document_unless_its_lines_are_independent(write, independent, expected):
+    files = [write(name, "A plane flew.\n\nThe plane fell.\n\nNo plane came.") for name in ("a.txt", "b.txt")]
+    usages = anchorlens.find_usages(files, "plane", independent=independent)
+    assert len({usage.document for usage in usages}) == expected
+
+
+def test_a_treebank_says_where_its_documents_begin(write):
+    sentence = "# text = plane\n1\tplane\tplane\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
+    path = write("a.conllu", f"# newdoc id = a\n{sentence}{sentence}# newdoc\n{sentence}")
+    first, second, third = (usage.document for usage in anchorlens.find_usages(path, "plane"))
+    assert first == second != third
+
+
+@pytest.mark.parametrize("name", ["long.jsonl", "long.jsonl.gz"])
+def test_a_json_line_past_the_limit_is_refused(tmp_path, name):
+    line = b'{"text": "' + b"a plane " * 2_250_000 + b'"}\n'
+    (tmp_path / name).write_bytes(gzip.compress(line, 1) if name.endswith("gz") else line)
+    with pytest.raises(AnchorlensError, match="too long to be one record"):
+        anchorlens.find_usages(tmp_path / name, "plane")

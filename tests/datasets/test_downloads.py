@@ -1,6 +1,7 @@
 import bz2
 import hashlib
 import socket
+from http.server import SimpleHTTPRequestHandler
 
 import pytest
 
@@ -65,3 +66,18 @@ def test_the_reference_corpus_has_its_published_digests(public_data):
 def test_an_absent_corpus_says_how_to_get_it():
     with pytest.raises(AnchorlensError, match="anchorlens data wikipedia"):
         corpus_sources("wikipedia")
+
+
+def test_a_download_past_the_cap_is_stopped(file_server, monkeypatch):
+    monkeypatch.setattr(downloads, "MAX_BYTES", 5000)
+    (file_server[0] / "a").write_bytes(b"x" * 9000)
+    with pytest.raises(AnchorlensError, match="not the published file"):
+        data_file(b"x" * 9000, f"{file_server[1]}/a").fetch()
+
+
+def test_a_download_that_breaks_off_is_tried_again(file_server, monkeypatch):
+    sizes = [None, 2000, 2000]
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "copyfile", lambda _, file, out: out.write(file.read(sizes.pop())))
+    (file_server[0] / "a").write_bytes(b"x" * 9000)
+    assert data_file(b"x" * 9000, f"{file_server[1]}/a").fetch().read_bytes() == b"x" * 9000
+    assert not sizes

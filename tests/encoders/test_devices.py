@@ -122,3 +122,9 @@ def test_a_gpus_batches_are_full_and_of_few_shapes():
     assert sorted(np.concatenate([batch.spans for batch in batches])) == every.tolist()
     assert np.median([batch.tokens for batch in batches]) > 0.8 * BATCH_LIMITS["cuda"].tokens
     assert len({batch.ids.shape for batch in batches}) <= 12 < len(batches)
+
+
+@pytest.mark.parametrize(("capability", "dtype"), [((7, 5), torch.float32), ((9, 0), torch.bfloat16)])
+def test_no_gpu_gets_float16_unasked(monkeypatch, capability, dtype):
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device: capability)
+    assert devices.choose_dtype(torch.device("cuda")) == dtype

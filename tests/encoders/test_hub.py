@@ -12,12 +12,19 @@ from safetensors.torch import load_file
 
 from anchorlens import AnchorlensError
 from anchorlens.encoders.encoder import Encoder
+from anchorlens.text.usage import as_usage
 
 COMMIT = "c" * 40
 
 
 @pytest.fixture
-def hub(tiny_model, tmp_path, monkeypatch):
+def faults():
+    """The stand-in's settings: whether `tests/gated` is still shut, and whether weights are cut midway."""
+    return {"gated": True, "cut": False}
+
+
+@pytest.fixture
+def hub(tiny_model, tmp_path, monkeypatch, faults):
     """Serves `tests/old`, which has only .bin weights, and refuses `tests/gated`. Yields the files that were sent."""
     folder = shutil.copytree(tiny_model(), tmp_path / "served")
     torch.save(load_file(folder / "model.safetensors"), folder / "pytorch_model.bin")
@@ -27,9 +34,9 @@ def hub(tiny_model, tmp_path, monkeypatch):
     class Hub(http.server.BaseHTTPRequestHandler):
         def do_HEAD(self):
             file = folder / self.path.rpartition("/")[2]
-            if "/tests/gated/" in self.path:
+            if "/tests/gated/" in self.path and faults["gated"]:
                 return self.answer(401, {"X-Error-Code": "GatedRepo"})
-            if "/tests/old/" not in self.path:
+            if "/tests/old/" not in self.path and "/tests/gated/" not in self.path:
                 return self.answer(404, {"X-Error-Code": "RepoNotFound"})
             if "/resolve/" not in self.path or not file.is_file():
                 return self.answer(404, {"X-Error-Code": "EntryNotFound"})
@@ -37,7 +44,7 @@ def hub(tiny_model, tmp_path, monkeypatch):
             self.answer(200, {"ETag": hashlib.sha256(data).hexdigest(), "Content-Length": len(data)})
             if self.command == "GET":
                 sent.append(file.name)
-                self.wfile.write(data)
+                self.wfile.write(data[: len(data) // 2] if faults["cut"] and file.suffix == ".bin" else data)
 
         def do_GET(self):
             self.do_HEAD()
@@ -78,3 +85,16 @@ def test_bin_weights_are_fetched_once_with_progress_and_then_need_no_network(hub
 def test_a_model_that_cannot_be_had_gets_the_right_advice(hub, name, advice):
     with pytest.raises(AnchorlensError, match=advice):
         Encoder(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "fault", "advice"), [("gated", "gated", "Accept its terms"), ("old", "cut", "broke off")]
+)
+def test_a_second_try_works(hub, faults, tiny_model, monkeypatch, name, fault, advice):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    faults[fault] = True
+    with pytest.raises(AnchorlensError, match=advice):
+        Encoder(f"tests/{name}")
+    faults[fault] = False
+    found, expected = (Encoder(model).encode([as_usage("A [play].")]) for model in (f"tests/{name}", str(tiny_model())))
+    assert (found[0].vector == expected[0].vector).all()

@@ -1,8 +1,10 @@
 """The biLM's trainer, on a text whose true perplexities are known."""
 
+import errno
 import math
 import subprocess
 import sys
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -144,3 +146,26 @@ def test_two_processes_under_torchrun_average_their_gradients(corpus, tmp_path):
 
 def test_words_are_counted_without_punctuation_and_clitics():
     assert read_text(["Don't stop, Ada's well-known band!"] * 100, None, 0).count_words() == 90 * 6
+
+
+def test_a_corrupt_checkpoint_is_refused_and_a_full_disk_is_named(corpus, tmp_path, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    def fill_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    save = Checkpoint.save
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(Checkpoint, "save", lambda *given: (save(*given), stop()))
+    with pytest.raises(KeyboardInterrupt):
+        train_bilm(corpus, tmp_path / "out", SHORT, CPU)
+    checkpoint = max((tmp_path / "out").iterdir(), key=lambda path: path.stat().st_size)
+    data = bytearray(checkpoint.read_bytes())
+    data[len(data) // 2] ^= 0xFF
+    checkpoint.write_bytes(data)
+    with pytest.raises(AnchorlensError, match="is damaged"):
+        train_bilm(corpus, tmp_path / "out", SHORT, CPU)
+    monkeypatch.setattr(Path, "write_bytes", fill_disk)
+    with pytest.raises(AnchorlensError, match="No space left"):
+        train_bilm(corpus, tmp_path / "full", SHORT, CPU)

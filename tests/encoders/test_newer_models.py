@@ -1,11 +1,13 @@
 """Today's kinds of model, echo and templates, each against a plain transformers call."""
 
+import json
 import shutil
 
 import numpy as np
 import pytest
 import torch
 import transformers as tf
+from safetensors.torch import load_file, save_file
 
 from anchorlens import AnchorlensError
 from anchorlens.encoders.encoder import Encoder
@@ -81,3 +83,63 @@ def test_a_model_of_pictures_is_refused(tmp_path):
     tf.ViTModel(config).save_pretrained(tmp_path)
     with pytest.raises(AnchorlensError, match="not a model of text"):
         Encoder(str(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("family", "settings", "is_causal"),
+    [
+        ("bloom", {}, True),
+        ("xglm", {"ffn_dim": 32}, True),
+        ("mpt", {}, True),
+        ("mamba", {"state_size": 4}, True),
+        ("bert", {"is_decoder": True, "intermediate_size": 32}, True),
+        ("llama", {"is_causal": False, "intermediate_size": 32}, False),
+        ("qwen3", {"is_causal": False, "intermediate_size": 32, "num_key_value_heads": 2, "head_dim": 8}, False),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_model_is_causal_if_a_later_word_changes_nothing(tiny_model, tmp_path, family, settings, is_causal):
+    shape = {"vocab_size": 720, "hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+    torch.manual_seed(0)
+    model = tf.AutoModel.from_config(tf.AutoConfig.for_model(family, **shape, **settings)).eval()
+    model.save_pretrained(tmp_path)
+    tf.AutoTokenizer.from_pretrained(tiny_model("gpt2")).save_pretrained(tmp_path)
+    first, second = (model(torch.tensor([[5, 6, last]])).last_hidden_state[0, 1] for last in (7, 8))
+    assert torch.equal(first, second) == is_causal
+    assert Encoder(str(tmp_path), echo=None).spec.echo == is_causal
+
+
+def test_a_change_to_one_weight_gives_another_revision(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setattr("anchorlens.encoders.loading.SAMPLE_BYTES", 8)
+    folder = shutil.copytree(tiny_model(), tmp_path / "tuned")
+    spec = Encoder(str(folder)).spec
+    weights = load_file(folder / "model.safetensors")
+    weights["encoder.layer.1.output.dense.bias"][3] += 1
+    save_file(weights, folder / "model.safetensors", {"format": "pt"})
+    assert Encoder(str(folder)).spec.revision != spec.revision
+    with pytest.raises(AnchorlensError, match="changed"):
+        Encoder.from_spec(spec)
+
+
+def test_a_lora_adapter_is_refused_by_name(tiny_model, tmp_path):
+    folder = shutil.copytree(tiny_model(), tmp_path / "adapted")
+    (folder / "adapter_config.json").write_text('{"peft_type": "LORA"}')
+    with pytest.raises(AnchorlensError, match=r"LoRA.*merge_and_unload"):
+        Encoder(str(folder))
+
+
+def test_a_sentence_transformers_prompt_goes_before_the_text(tiny_model, tmp_path):
+    folder = shutil.copytree(tiny_model(), tmp_path / "prompted")
+    settings = {"prompts": {"query": "the book: "}, "default_prompt_name": "query"}
+    (folder / "config_sentence_transformers.json").write_text(json.dumps(settings))
+    encoder = Encoder.from_spec(Encoder(str(folder)).spec, dtype="float32")
+    expected = Plain(folder).vector("the book: Plays open tonight.", 16, 20, (3, 4))
+    np.testing.assert_allclose(vectors(encoder, USAGES[1:2]), [expected], atol=1e-4)
+
+
+def test_a_target_in_two_parts_is_the_mean_of_both(tiny_model):
+    encoder = Encoder(str(tiny_model()), dtype="float32")
+    (both,) = encoder.encode([as_usage("They [run] it [+in] today.")])
+    parts = [Plain(tiny_model()).vector("They run it in today.", *span, (3, 4)) for span in ((5, 8), (12, 14))]
+    assert both.subwords == ("run", "in")
+    np.testing.assert_allclose(both.vector, np.mean(parts, axis=0), atol=1e-4)

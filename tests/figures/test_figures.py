@@ -23,7 +23,7 @@ def system():
 
 
 def test_the_scatter_has_each_pair_once_at_its_cosines(system):
-    scores = system.scores("starter")
+    scores = system.stored_scores(starter_pairs())
     traces = flips_figure(Flips.of(starter_pairs(), scores)).data[:2]
     assert sorted(row for trace in traces for row in trace.customdata) == list(range(len(starter_pairs().pairs)))
     for trace in traces:

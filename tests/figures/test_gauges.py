@@ -10,7 +10,7 @@ from anchorlens.figures.gauges import gauge_html, matrices_html
 
 
 def test_a_gauge_places_the_cosine_the_threshold_and_the_known_pairs():
-    scores = System(open_bundle("roberta-base")).scores("starter")["after"]
+    scores = System(open_bundle("roberta-base")).stored_scores(starter_pairs())["after"]
     html = gauge_html("after", 0.2, scores, (-1, 1))
     lines = [float(left) / 50 - 1 for left in re.findall(r'al-line" style="left:([\d.]+)%', html)]
     assert lines == pytest.approx([scores.threshold, 0.2], abs=0.001)

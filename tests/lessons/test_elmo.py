@@ -16,7 +16,7 @@ from anchorlens.lessons import trophy
 from anchorlens.lessons.predictions import chance, example_sentences, read_sentence, small_bilm
 from anchorlens.results import tasks
 from anchorlens.results.elmo_records import TaskFigures, shipped_bilm, shipped_tasks
-from anchorlens.utils.estimate import Estimate
+from anchorlens.utils.statistics import Estimate
 from support import run_json
 
 

@@ -15,6 +15,7 @@ from anchorlens.lessons.analogies import SharedVocabulary, parse_analogy
 from anchorlens.lessons.spread import KINDS, SINGLE_SENSE, Spread, spread_findings, spreads
 from anchorlens.lessons.usages import EncodedUsages, encode_starter_usages
 from anchorlens.lessons.walkthrough import Walkthrough
+from anchorlens.utils.statistics import Resampled
 from anchorlens.utils.vectors import cosine_matrix, paired_cosines
 
 
@@ -74,7 +75,8 @@ def test_the_spread_matches_scipy(system):
 
 @pytest.mark.parametrize(("change", "phrase"), [(-1, "as the paper says"), (1, "**against**"), (0, "within noise")])
 def test_the_spreads_verdict_follows_the_numbers(change, phrase):
-    assert phrase in spread_findings(dict.fromkeys(KINDS, Spread(1, 1 + change, change + np.linspace(-0.1, 0.1), 9)))[0]
+    resampled = Resampled(change + np.r_[0, np.linspace(-0.1, 0.1)], units=20)
+    assert phrase in spread_findings(dict.fromkeys(KINDS, Spread(1, 1 + change, resampled, 20)))[0]
 
 
 def test_a_flat_word_has_a_map(system):

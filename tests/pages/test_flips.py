@@ -6,6 +6,7 @@ from streamlit.runtime.state import SessionState
 
 from anchorlens.analysis.study_tables import evaluate_pairs
 from anchorlens.analysis.system import System
+from anchorlens.analysis.thresholds import cross_validated
 from anchorlens.benchmarks.table import PAIR_DATASETS
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.starter import starter_pairs
@@ -27,8 +28,10 @@ def figures(app):
 
 
 def accuracy(bundle, key, threshold=None):
-    scores = open_bundle(bundle).scores("starter").systems[key]
-    return f"{((scores.cosines >= (threshold or scores.threshold)) == starter_pairs().same).mean():.1%}"
+    cosines = open_bundle(bundle).scores("starter").systems[key].cosines
+    if threshold is None:
+        return f"{cross_validated(starter_pairs(), cosines).accuracy:.1%}"
+    return f"{((cosines >= threshold) == starter_pairs().same).mean():.1%}"
 
 
 def test_two_encoders_can_be_the_sides(visited):
@@ -60,8 +63,8 @@ def test_two_tabs_tagging_one_pair_lose_nothing(visited):
     Notebook(workspace_folder()).retag(other, ["a", "b"])
     tabs = [visited("flips", pairs="starter", pair=pair.key) for _ in "ab"]
     for tab, tag in zip(tabs, "ab", strict=True):
-        tab.multiselect[0].select(tag).run()
-    assert Notebook(workspace_folder()).tags()[pair.key] == tabs[1].multiselect[0].value == ["a", "b"]
+        tab.pills(f"tags {pair.key}").select(tag).run()
+    assert Notebook(workspace_folder()).tags()[pair.key] == tabs[1].pills(f"tags {pair.key}").value == ["a", "b"]
 
 
 @pytest.mark.parametrize("guest", [False, True])
@@ -79,7 +82,7 @@ def test_a_tag_and_a_note_are_saved_though_the_next_click_stops_their_run(visite
         call_callbacks(state, **given)
 
     monkeypatch.setattr(SessionState, "_call_callbacks", stopped_first)
-    tagging.multiselect[0].set_value(["a tag"]).run()
+    next(box for box in tagging.text_input if box.label == "Tags").set_value("a tag").run()
     writing.text_area[0].set_value("a note").run()
     assert Notebook(workspaces[0]).tags() == {pair.key: ["a tag"]}
     assert [note.text for note in Notebook(workspaces[1]).notes()[pair.key]] == ["a note"]
@@ -114,3 +117,8 @@ def test_a_change_of_system_drops_the_dragged_threshold(visited):
     app = visited("flips", pairs="starter", t_after="0.8")
     app.selectbox("flips_after").set_value("roberta-large/raw").run()
     assert figures(app)["Accuracy after"] == accuracy("roberta-large", "raw")
+
+
+def test_it_opens_on_the_accuracy_that_evaluate_gives(visited, public_data):
+    expected = evaluate_pairs(System(open_bundle("roberta-base")), "wic").score
+    assert figures(visited("flips")) == {f"Accuracy {space}": f"{expected[space]:.1%}" for space in expected.index}

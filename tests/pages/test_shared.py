@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 from anchorlens import AnchorlensError
 from anchorlens.encoders.service import ModelService
 from anchorlens.utils.paths import workspace_folder
-from anchorlens.workspace import guests, hosting
+from anchorlens.workspace import guests, hosting, owner
 from anchorlens.workspace.uploads import keep_upload
 from support.cards import cosines_shown
 
@@ -104,18 +104,19 @@ def who_is_visiting():
     from pages.shared import visitor
 
     st.text("guest" if visitor.is_guest() else "owner")
-    visitor.remember_key()
+    if notice := visitor.notice():
+        st.warning(notice)
 
 
 @pytest.fixture
 def visit_with(monkeypatch):
-    """Runs one visitor's script again, each time with the given headers and no cookies."""
+    """Runs one visitor's script again, each time with the given headers."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit replaces it
     monkeypatch.setattr(st, "get_option", lambda name: "127.0.0.1")
     app = AppTest.from_function(who_is_visiting, default_timeout=120)
 
-    def visit(headers):
-        context = SimpleNamespace(headers=StreamlitHeaders(headers.items()), cookies={}, ip_address=None)
+    def visit(headers, cookies=()):
+        context = SimpleNamespace(headers=StreamlitHeaders(headers.items()), cookies=dict(cookies), ip_address=None)
         monkeypatch.setattr(st, "context", context)
         return app.run()
 
@@ -124,10 +125,20 @@ def visit_with(monkeypatch):
 
 @pytest.mark.parametrize(("first", "role"), [(LOCAL, "owner"), (LOCAL | {"X-Real-Ip": "192.0.2.1"}, "guest")])
 def test_a_dropped_connection_changes_nobodys_role(visit_with, first, role):
-    assert [visit_with(headers).text[0].value for headers in ({}, first, {})] == ["guest", role, role]
+    visits = [
+        visit_with(headers, {owner.cookie_name(owner.owner_key()): owner.owner_key()}).text[0].value
+        for headers in ({}, first, {})
+    ]
+    assert visits == ["guest", role, role]
 
 
-def test_a_guest_whose_cookies_are_stripped_is_told_once_they_have_something_to_lose(visit_with):
+def test_another_account_on_the_machine_is_a_guest(visit_with):
+    app = visit_with(LOCAL, {owner.cookie_name(owner.owner_key()): guests.new_key()})
+    assert (app.text[0].value, "open the link" in app.warning[0].value) == ("guest", True)
+    assert (workspace_folder() / owner.KEY_FILE).stat().st_mode & 0o077 == 0
+
+
+def test_a_guest_whose_cookies_are_stripped_is_told_once_they_have_something_to_lose(visit_with, shared):
     app = visit_with({"Host": "class.example"})
     assert not app.warning
     guests.guest_folder(app.session_state.guest.key).mkdir(parents=True)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from anchorlens.results.claims import CLAIMS, judge_claims
+from anchorlens.utils.statistics import Resampled
 from experiments.scoreboard import summarise
 
 
@@ -14,5 +15,6 @@ def test_a_verdict_follows_the_intervals(first, others, verdict):
     for sentences in CLAIMS.values():
         shifts.update(dict.fromkeys(sentences, others))
     shifts["within-word"] = first
-    evidence = {name: summarise([shift + np.linspace(0.5, -0.5, 100)]) for name, shift in shifts.items()}
+    noise = np.r_[0, np.linspace(0.5, -0.5, 100)]
+    evidence = {name: summarise([Resampled(shift + noise, units=100)]) for name, shift in shifts.items()}
     assert judge_claims(evidence)[0].verdict == verdict

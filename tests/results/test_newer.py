@@ -1,17 +1,19 @@
 import pytest
 
 import anchorlens
-from anchorlens.building.guides import default_guides
+from anchorlens.building.guides import built_recipe, default_guides
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.results.newer import models_table, shipped_newer
 from anchorlens.results.published import PAPER_BENCHMARKS
 from anchorlens.text.languages import get_language
 
 
-def test_the_default_guide_is_the_one_that_did_better_on_french():
+def test_the_default_for_other_languages_is_the_best_on_french_and_does_no_harm():
     french = [result for result in shipped_newer().languages if result.language == "fr"]
-    better = max(french, key=lambda result: result.accuracy["after"])
-    assert (len(french), list(default_guides(get_language("fr")).values())) == (2, [better.guide])
+    best = max(french, key=lambda result: result.accuracy["after"])
+    guides = default_guides(get_language("fr"))
+    assert (best.guide, best.recipe) == (next(iter(guides.values())), built_recipe(guides))
+    assert best.gains["before"].value > 0
 
 
 def test_a_causal_model_gets_an_echo_because_that_did_better():

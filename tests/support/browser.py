@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 from playwright.sync_api import expect
 
+from anchorlens.workspace import guests, owner
 from support import COMMAND, free_port
 
 PATIENCE_MS = 90_000
@@ -36,16 +37,20 @@ _ANSWERED = """() => {
     }
     return !window.connection.isWaiting && performance.now() - window.connection.heard > 150;
 }"""
+OWNER_KEY = guests.new_key()
 APP = [*COMMAND, "app", "--no-browser", "--port", "{port}"]
 
 
 @contextmanager
-def serving(command, folder, **environment):
+def serving(command, folder, port=None, key=OWNER_KEY, **environment):
     """Run a server whose command has {port} in it, and yield its address. Its log must stay clean.
 
     Datasets are fetched through a proxy that nothing listens on, so a download always fails.
     """
-    port, log = free_port(), folder / "server.log"
+    port, log = port or free_port(), folder / "server.log"
+    if key:
+        (folder / "desk").mkdir(exist_ok=True)
+        (folder / "desk" / owner.KEY_FILE).write_text(key)
     environment = os.environ | {
         "ANCHORLENS_DATA": str(folder / "data"),
         "ANCHORLENS_DESK": str(folder / "desk"),
@@ -72,6 +77,17 @@ def _wait_for(server, address, log):
             return
         time.sleep(0.1)
     raise AssertionError(f"The server did not start:\n{log.read_text()}")
+
+
+def as_owner(context):
+    """Give a browser the cookie that the owner's link would."""
+    context.add_cookies([{"name": owner.cookie_name(OWNER_KEY), "value": OWNER_KEY, "url": "http://127.0.0.1"}])
+
+
+def copied_link(page):
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.locator(".al-link small")).to_contain_text("Cop")
+    return page.url
 
 
 def settle(page):

@@ -9,6 +9,7 @@ from anchorlens import AnchorlensError
 from anchorlens.text.corpus import find_corpus
 from anchorlens.text.forms import forms_of, lemma_of
 from anchorlens.text.languages import ENGLISH, get_language, guess_language
+from anchorlens.text.matching import WordMatcher
 from anchorlens.text.targets import occurrences, only_usages
 from anchorlens.text.words import sentences_of, word_spans, words_of
 
@@ -140,6 +141,21 @@ def test_a_language_is_guessed(code, text):
     assert guess_language([text]) == get_language(code)
 
 
-def test_no_language_is_guessed_without_words():
-    assert guess_language(["12 34"]) is None
-    assert guess_language([]) is None
+@pytest.mark.parametrize("texts", [["12 34"], []])
+def test_no_language_is_guessed_without_words(texts):
+    with pytest.raises(AnchorlensError, match="Give its code"):
+        guess_language(texts)
+
+
+@pytest.mark.parametrize(("typed", "code"), [("fra", "fr"), ("ger", "de"), ("fil", "fil"), ("yue", "yue")])
+def test_a_three_letter_code_names_its_language(typed, code):
+    assert get_language(typed).code == code
+
+
+def test_turkish_has_two_letters_i():
+    matcher = WordMatcher(['"ılık"', '"ilik"'], get_language("tr"))
+    assert [match.word for match in matcher.find("ILIK su, İLİK ve Ilık.")] == ['"ılık"', '"ilik"', '"ılık"']
+
+
+def test_a_wide_space_before_a_full_stop_is_kept():
+    assert "".join(sentences_of("vitamin A\u00a0. Next")).replace(" ", "") == "vitaminA\u00a0.Next"

@@ -8,7 +8,7 @@ import pytest
 
 from anchorlens import AnchorlensError
 from anchorlens.datasets.starter import starter_pairs
-from anchorlens.workspace.notebook import FILE, Notebook, notebook_names
+from anchorlens.workspace.notebook import STORE, Notebook, notebook_names
 
 PAIR, OTHER = starter_pairs().pairs[:2]
 
@@ -72,23 +72,23 @@ def test_a_bad_import_changes_nothing(tmp_path, exported, damage, message):
 
 
 def test_a_newer_or_damaged_store_is_left_as_it_is(tmp_path):
-    with closing(sqlite3.connect(tmp_path / FILE)) as database:
+    with closing(sqlite3.connect(tmp_path / STORE.file)) as database:
         database.execute("PRAGMA user_version = 2")
-    for content, message in (((tmp_path / FILE).read_bytes(), "newer format"), (b"x" * 500, "could not be used")):
-        (tmp_path / FILE).write_bytes(content)
+    for content, message in (((tmp_path / STORE.file).read_bytes(), "newer format"), (b"x" * 500, "could not be used")):
+        (tmp_path / STORE.file).write_bytes(content)
         with pytest.raises(AnchorlensError, match=message):
             Notebook(tmp_path).retag(PAIR, ["a"])
-        assert (tmp_path / FILE).read_bytes() == content
+        assert (tmp_path / STORE.file).read_bytes() == content
 
 
 def test_a_store_with_a_damaged_page_takes_no_note(tmp_path):
     notebook = Notebook(tmp_path)
     for number in range(40):
         notebook.add_note(PAIR, f"note {number} " + "x" * 400)
-    data = bytearray((tmp_path / FILE).read_bytes())
+    data = bytearray((tmp_path / STORE.file).read_bytes())
     page = data.index(b"note 12 ") // 4096 * 4096
     data[page : page + 4096] = b"\xff" * 4096
-    (tmp_path / FILE).write_bytes(data)
+    (tmp_path / STORE.file).write_bytes(data)
     with pytest.raises(AnchorlensError, match="could not be used"):
         notebook.add_note(OTHER, "This could never be read back.")
-    assert (tmp_path / FILE).read_bytes() == data
+    assert (tmp_path / STORE.file).read_bytes() == data

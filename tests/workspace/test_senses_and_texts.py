@@ -46,7 +46,8 @@ def test_a_mended_file_is_kept_beside_the_old_one(tmp_path):
     keys = [texts.keep_text(tmp_path, "../mine.csv", content, ENGLISH, texts.GUEST) for content in contents]
     kept = texts.kept_texts(tmp_path)
     assert [kept[key].name for key in keys] == ["../mine.csv", "../mine (2).csv", "../mine.csv"]
-    assert {texts.uploaded_name(file) for file in kept.values()} == {"../mine.csv"}
+    for file in kept.values():
+        texts.check_whole(file)
     assert all(file.path.is_relative_to(tmp_path / "texts") for file in kept.values())
 
 
@@ -79,3 +80,29 @@ def test_an_uploaded_folders_subfolders_are_its_groups_and_files_are_limited(tmp
 def test_only_a_remembered_corpus_can_be_named_by_a_link(tmp_path):
     key = texts.remember_corpus(tmp_path, "~/books")
     assert [texts.remembered_corpus(tmp_path, name) for name in (key, "~/books", "*")] == ["~/books", None, None]
+
+
+def test_a_text_that_was_cut_short_is_refused_until_it_is_uploaded_again(tmp_path):
+    def kept():
+        key = texts.keep_text(tmp_path, "a.txt", b"A bank. Two banks.", ENGLISH, texts.GUEST)
+        return texts.kept_texts(tmp_path)[key]
+
+    kept().path.write_bytes(b"A bank.")
+    with pytest.raises(AnchorlensError, match="gone or damaged"):
+        texts.check_whole(*texts.kept_texts(tmp_path).values())
+    assert kept().path.read_bytes() == b"A bank. Two banks."
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:-4096] + b"\7" * 4096], ids=["emptied", "page"]
+)
+def test_a_damaged_store_takes_no_reads_or_writes(tmp_path, damage):
+    book = SenseBook(tmp_path)
+    book.correct(USAGES, "aabb", [0], "Money")
+    (path,) = tmp_path.glob("*.sqlite")
+    damaged = damage(path.read_bytes())
+    path.write_bytes(damaged)
+    for use in (lambda: book.names(USAGES), lambda: book.correct(USAGES, "aabb", [1], "River")):
+        with pytest.raises(AnchorlensError, match="Nothing was changed"):
+            use()
+    assert path.read_bytes() == damaged

@@ -8,26 +8,25 @@ import numpy as np
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.concordance import Concordance
 from anchorlens.text.usage import Usage
+from anchorlens.utils.statistics import SIGNIFICANT, permutation_p_values, regroupings
 from anchorlens.utils.vectors import unit
 
 MIN_GROUP_USAGES = 2
-SIGNIFICANT = 0.05
-MAX_SHUFFLES = 10_000
-SHUFFLES_A_WORD = 400  # so that in a long list, a corrected p-value can still be small
-SHUFFLES_AT_ONCE = 500
-ENOUGH_AS_LARGE = 200  # after so many, the p-value is known to within about 7% of itself
+MIN_DOCUMENTS = 5  # in each group. With fewer, hardly any regrouping can be rare enough.
 
 
 @dataclass(frozen=True)
 class Change:
     """`score` is the mean cosine distance across the groups, and `difference` is that less the mean within them.
 
-    `p_value` is the share of random regroupings with a `difference` as large.
+    `p_value` is the share of random regroupings of the documents with a `difference` as large. It is NaN
+    where a group has too few documents.
     """
 
     score: float
     difference: float
     p_value: float
+    documents: tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -38,35 +37,35 @@ class Group:
     documents: Sequence[Hashable]
 
     @classmethod
-    def of(cls, usages: Sequence[Usage]) -> "Group":
-        """Where documents are not known, each sentence is one."""
-        return cls(usages, [usage.text for usage in usages])
-
-    @classmethod
     def found(cls, concordance: Concordance) -> "Group":
         return cls(concordance.usages, [hit.document for hit in concordance.hits])
 
 
 @dataclass(frozen=True)
 class RankedWord:
-    """`change` is None for a word with too few usages. `corrected_p` allows for the number of words, by Holm."""
+    """`change` is None for a word with too few usages. `corrected_p` allows for the number of words."""
 
     word: str
     counts: tuple[int, int]
     change: Change | None = None
-    corrected_p: float | None = None
+    corrected_p: float = np.nan
 
     @property
     def is_significant(self) -> bool:
-        return self.corrected_p is not None and self.corrected_p < SIGNIFICANT
+        return self.corrected_p < SIGNIFICANT
 
 
 Embed = Callable[[Sequence[Usage]], np.ndarray]
 RANKING_COLUMNS = ("word", "score", "difference", "p_value", "first_count", "second_count", "uncorrected_p")
 
 
-def measure_change(first: Group, second: Group, embed: Embed, max_shuffles: int = MAX_SHUFFLES) -> Change:
+def measure_change(first: Group, second: Group, embed: Embed) -> Change:
     """`embed` gives usages' vectors in the space that is wanted."""
+    return _change_and_differences(first, second, embed)[0]
+
+
+def _change_and_differences(first: Group, second: Group, embed: Embed) -> tuple[Change, np.ndarray]:
+    """Also the difference under each regrouping."""
     for name, group in (("first", first), ("second", second)):
         if len(group.usages) < MIN_GROUP_USAGES:
             raise AnchorlensError(
@@ -78,9 +77,19 @@ def measure_change(first: Group, second: Group, embed: Embed, max_shuffles: int 
     second_sums, second_sizes = _by_document(vectors[len(first.usages) :], second.documents)
     distances = _Distances(np.vstack([first_sums, second_sums]), np.concatenate([first_sizes, second_sizes]))
 
-    in_first = np.repeat([1.0, 0.0], [len(first_sizes), len(second_sizes)])
-    score, difference = (float(values[0]) for values in distances.measure(in_first[None]))
-    return Change(score, difference, _p_value(distances, in_first, difference, max_shuffles))
+    documents = (len(first_sizes), len(second_sizes))
+    scores, differences = distances.measure(regroupings(*documents))
+    p_value = permutation_p_values(differences[None])[0] if min(documents) >= MIN_DOCUMENTS else np.nan
+    return Change(float(scores[0]), float(differences[0]), float(p_value), documents), differences
+
+
+def too_few_documents(change: Change) -> str:
+    """Why a change has no p-value."""
+    first, second = change.documents
+    return (
+        f"A p-value needs usages from at least {MIN_DOCUMENTS} documents in each group, and these come from {first:,} "
+        f"and {second:,}. A file of running text is one document, unless you say that its lines are independent."
+    )
 
 
 def count_of_usages(count: int) -> str:
@@ -123,51 +132,39 @@ def _mean_distance(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return 1 - ((sums * sums).sum(axis=1) - counts) / pairs
 
 
-def _p_value(distances: _Distances, in_first: np.ndarray, observed: float, max_shuffles: int) -> float:
-    """It stops early once the answer is plain (Besag and Clifford, 1991)."""
-    rng = np.random.default_rng(0)
-    shuffles = 0
-    as_large = 0
-    while shuffles < max_shuffles and as_large < ENOUGH_AS_LARGE:
-        groupings = rng.permuted(np.tile(in_first, (SHUFFLES_AT_ONCE, 1)), axis=1)
-        _, differences = distances.measure(groupings)
-        as_large += int((differences >= observed - 1e-9).sum())
-        shuffles += SHUFFLES_AT_ONCE
-    return (as_large + 1) / (shuffles + 1)
-
-
 def rank_words(groups: Mapping[str, tuple[Group, Group]], embed: Embed) -> list[RankedWord]:
     """By `difference`, largest first. Words with too few usages come last, and do not count in the correction."""
     counts = {word: (len(first.usages), len(second.usages)) for word, (first, second) in groups.items()}
     measurable = [word for word in groups if min(counts[word]) >= MIN_GROUP_USAGES]
-    max_shuffles = max(MAX_SHUFFLES, SHUFFLES_A_WORD * len(measurable))
-    changes = {word: measure_change(*groups[word], embed, max_shuffles) for word in measurable}
-    corrected = holm({word: change.p_value for word, change in changes.items()})
+    changes = {}
+    tested = {}
+    for word in measurable:
+        changes[word], differences = _change_and_differences(*groups[word], embed)
+        if not np.isnan(changes[word].p_value):
+            tested[word] = differences
+    p_values = permutation_p_values(np.array(list(tested.values()))).tolist() if tested else []
+    corrected = dict(zip(tested, p_values, strict=True))
 
     ranking = []
     for word in sorted(changes, key=lambda word: -changes[word].difference):
-        ranking.append(RankedWord(word, counts[word], changes[word], corrected[word]))
+        ranking.append(RankedWord(word, counts[word], changes[word], corrected.get(word, np.nan)))
     return ranking + [RankedWord(word, counts[word]) for word in groups if word not in changes]
 
 
 def unmeasured_notice(ranking: Sequence[RankedWord]) -> str:
-    """It is empty if every word was measured."""
-    rare = [ranked for ranked in ranking if ranked.change is None]
-    if not rare:
-        return ""
-    listed = ", ".join(f"{ranked.word} ({ranked.counts[0]} and {ranked.counts[1]})" for ranked in rare[:10])
-    more = f", and {len(rare) - 10:,} more" if len(rare) > 10 else ""
-    return f"A word needs at least {MIN_GROUP_USAGES} usages in each group. These have too few: {listed}{more}."
-
-
-def holm(p_values: Mapping[str, float]) -> dict[str, float]:
-    """Corrected so that, where no word changed, the chance that any is under 0.05 is at most 0.05."""
-    corrected = {}
-    highest = 0.0
-    for rank, word in enumerate(sorted(p_values, key=p_values.__getitem__)):
-        highest = max(highest, p_values[word] * (len(p_values) - rank))
-        corrected[word] = min(highest, 1.0)
-    return corrected
+    """It is empty if every word was measured and tested."""
+    notices = []
+    if rare := [ranked for ranked in ranking if ranked.change is None]:
+        listed = ", ".join(f"{ranked.word} ({ranked.counts[0]} and {ranked.counts[1]})" for ranked in rare[:10])
+        more = f", and {len(rare) - 10:,} more" if len(rare) > 10 else ""
+        notices.append(
+            f"A word needs at least {MIN_GROUP_USAGES} usages in each group. These have too few: {listed}{more}."
+        )
+    if untested := {ranked.word: ranked.change for ranked in ranking if ranked.change and np.isnan(ranked.corrected_p)}:
+        word, change = next(iter(untested.items()))
+        subject = f"“{word}” has" if len(untested) == 1 else f"“{word}” and {len(untested) - 1:,} more have"
+        notices.append(f"{subject} no p-value. {too_few_documents(change)}")
+    return " ".join(notices)
 
 
 def ranking_rows(ranking: Sequence[RankedWord]) -> list[list[object]]:

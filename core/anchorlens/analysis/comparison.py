@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from anchorlens.analysis.system import System
+from anchorlens.analysis.thresholds import SideScores
 from anchorlens.analysis.wording import guide_title
-from anchorlens.bundle.scores import SPACES, SpaceScores
+from anchorlens.bundle.scores import SPACES
 from anchorlens.text.usage import Usage
 from anchorlens.utils.vectors import cosine_matrix, paired_cosines
 
@@ -22,8 +23,8 @@ class Verdict:
     threshold: float
 
     @classmethod
-    def from_scores(cls, title: str, space: str, scores: SpaceScores, row: int) -> "Verdict":
-        return cls(title, space, float(scores.cosines[row]), scores.threshold)
+    def of_pair(cls, title: str, space: str, scores: SideScores, row: int) -> "Verdict":
+        return cls(title, space, float(scores.cosines[row]), float(scores.thresholds[row]))
 
     @property
     def same(self) -> bool:
@@ -31,7 +32,7 @@ class Verdict:
 
 
 class PairwiseCosines:
-    """The system's alpha must be one that the bundle has thresholds for."""
+    """`thresholds` is empty for a system that gives no verdicts."""
 
     def __init__(self, system: System, usages: Sequence[Usage]) -> None:
         self.system = system
@@ -39,7 +40,7 @@ class PairwiseCosines:
         self.embeddings = system.encode(usages)
         self.vectors = np.array([embedding.vector for embedding in self.embeddings])
         self.matrices = {space: cosine_matrix(system.into(space, self.vectors)) for space in SPACES}
-        self.reference_scores = system.scores() or {}
+        self.reference_scores = system.reference_scores()
         self.thresholds = {space: scores.threshold for space, scores in self.reference_scores.items()}
 
     def cosines(self, first: int, second: int) -> dict[str, float]:
@@ -57,7 +58,7 @@ class PairwiseCosines:
             if self.system.recipe not in bundle.recipes(guide):
                 continue
             system = System(bundle, guide, self.system.recipe, self.system.alpha)
-            if scores := system.scores():
+            if scores := system.reference_scores():
                 vectors = system.into("after", self.vectors[[first, second]])
                 cosine = float(paired_cosines(vectors[0], vectors[1]))
                 verdicts.append(Verdict(f"After, {guide_title(guide)}", "after", cosine, scores["after"].threshold))

@@ -3,8 +3,8 @@
 import os
 import re
 import warnings
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import CUT_NOTICE, language_notice
 from anchorlens.encoders.spec import Embedding
 from anchorlens.errors import AnchorlensError, ModelUnavailableError
+from anchorlens.text.concordance import FoundUsage
 from anchorlens.text.languages import Language
 from anchorlens.text.usage import Usage, as_usage
 from anchorlens.utils.arguments import as_path, wrong_type
@@ -25,10 +26,11 @@ _FILE_NAME = re.compile(r"[^\[\]]*\.(csv|tsv|txt|jsonl?|xlsx|parquet|gz)", re.IG
 
 @dataclass(frozen=True)
 class NamedUsages:
-    """Usages, and what a message calls each one, such as "Row 3"."""
+    """Usages, what a message calls each one, such as "Row 3", and each one's document."""
 
     usages: list[Usage]
     names: list[str]
+    documents: list[Hashable] = field(default_factory=list)
 
 
 def names_a_file(given: object) -> bool:
@@ -37,14 +39,14 @@ def names_a_file(given: object) -> bool:
     return isinstance(given, os.PathLike)
 
 
-def read_usages(given: Any, language: Language) -> NamedUsages:
+def read_usages(given: Any, language: Language, independent: bool = False) -> NamedUsages:
     """From bracketed texts, a DataFrame or a file. Results follow the input row by row, so no row may fail."""
     if names_a_file(given):
-        return _from_table(as_path(given, "A file of usages"), "Line", language)
+        return _from_table(as_path(given, "A file of usages"), "Line", language, independent)
     if hasattr(given, "columns"):
-        return _from_table(given, "Row", language)
+        return _from_table(given, "Row", language, independent)
     if isinstance(given, str):
-        return NamedUsages([as_usage(given)], ["The usage"])
+        return NamedUsages([as_usage(given)], ["The usage"], [given])
     if not isinstance(given, Iterable) or isinstance(given, bytes):
         raise wrong_type("Usages", "a list of texts, a DataFrame or a file", given)
     named = NamedUsages([], [])
@@ -54,11 +56,14 @@ def read_usages(given: Any, language: Language) -> NamedUsages:
         except AnchorlensError as error:
             raise AnchorlensError(f"Row {number}: {error}") from None
         named.names.append(f"Row {number}")
+        named.documents.append(
+            typed.document if isinstance(typed, FoundUsage) and not independent else named.usages[-1].text
+        )
     return named
 
 
-def _from_table(source: Any, unit: str, language: Language) -> NamedUsages:
-    from anchorlens.datasets.usage_tables import read_usage_table
+def _from_table(source: Any, unit: str, language: Language, independent: bool) -> NamedUsages:
+    from anchorlens.datasets.usage_tables import documents_of, read_usage_table
 
     table = read_usage_table(source, language)
     if table.problems:
@@ -69,7 +74,8 @@ def _from_table(source: Any, unit: str, language: Language) -> NamedUsages:
     if table.doubts:
         listed = " ".join(f"{unit} {line}: {cause}" for line, cause in table.doubts[:3])
         warnings.warn(f"Rows read with a doubt: {len(table.doubts):,}. {listed}", stacklevel=5)
-    return NamedUsages(table.usages, [f"Row {row + 1}" for row in table.rows])
+    documents = documents_of(table.usages, table.columns, str(source) if table.is_list else None, independent)
+    return NamedUsages(table.usages, [f"Row {row + 1}" for row in table.rows], documents)
 
 
 def embed_usages(system: System, named: NamedUsages, space: str) -> np.ndarray:

@@ -6,6 +6,7 @@ from functools import partial
 from msgspec import Struct
 
 from anchorlens.analysis.flips import Flips
+from anchorlens.analysis.metrics import benchmark_score
 from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import english_pairs_notice
 from anchorlens.benchmarks.benchmark import Benchmark
@@ -17,7 +18,8 @@ from anchorlens.datasets.pairs import PairSet
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.errors import AnchorlensError, DownloadError
 from anchorlens.utils.files import locked
-from anchorlens.utils.statistics import auc, mcnemar
+from anchorlens.utils.outputs import check_writable
+from anchorlens.utils.statistics import auc
 
 
 class VerdictScores(Struct, frozen=True):
@@ -31,7 +33,7 @@ class VerdictScores(Struct, frozen=True):
 class FlipCounts(Struct, frozen=True):
     fixed: int
     broken: int
-    mcnemar_p: float
+    p_value: float
 
 
 class BenchmarkResult(Struct, frozen=True, omit_defaults=True):
@@ -81,6 +83,7 @@ def evaluate(
 def check_can_save(bundle: Bundle) -> None:
     if bundle.is_shipped:
         raise AnchorlensError(f"A shipped bundle is never changed. Copy {bundle.folder}, and save to the copy.")
+    check_writable(bundle.folder)
 
 
 def reopened(bundle: Bundle) -> Bundle:
@@ -118,18 +121,20 @@ def _load_datasets(benchmarks: Iterable[Benchmark], tell: Callable[[str], None])
 
 
 def _result(benchmark: Benchmark, pairs: PairSet, scores: Mapping[str, SpaceScores], source: str) -> BenchmarkResult:
+    measured = {space: benchmark_score(benchmark, pairs, scores[space]) for space in SPACES}
     gain_intervals = {}
     for baseline in ("raw", "before"):
-        gain_intervals[baseline] = benchmark.gain_interval(pairs, scores[baseline], scores["after"])
+        gain = (measured["after"] - measured[baseline]).estimate()
+        gain_intervals[baseline] = (gain.low, gain.high)
     detail = None
     flips = None
     if pairs.fit_split:
         detail = {space: _verdict_scores(pairs, scores[space]) for space in SPACES}
         flips = {split: _flip_counts(Flips.of(pairs, scores).in_split(split)) for split in pairs.splits}
     return BenchmarkResult(
-        raw=benchmark.score(pairs, scores["raw"]),
-        before=benchmark.score(pairs, scores["before"]),
-        after=benchmark.score(pairs, scores["after"]),
+        raw=measured["raw"].value,
+        before=measured["before"].value,
+        after=measured["after"].value,
         gain_intervals=gain_intervals,
         cosines=source,
         detail=detail,
@@ -146,4 +151,4 @@ def _verdict_scores(pairs: PairSet, scores: SpaceScores) -> VerdictScores:
 def _flip_counts(flips: Flips) -> FlipCounts:
     fixed = len(flips.with_outcome("fixed"))
     broken = len(flips.with_outcome("broken"))
-    return FlipCounts(fixed, broken, mcnemar(fixed, broken))
+    return FlipCounts(fixed, broken, flips.gain().p_value)

@@ -1,7 +1,9 @@
 """Why a pair has its cosine: what each context word adds, and what a few dimensions do."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -18,7 +20,9 @@ from anchorlens.utils.vectors import paired_cosines, top_k, unit
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_WORDS = 400  # in a text, since each costs a pass over all of it
+# In a text, since each word costs a pass over all of it.
+MAX_WORDS = 400
+MAX_CHARACTERS = 10_000
 LARGEST_DIMENSIONS = 5
 STAND_IN = "..."
 NEGLIGIBLE = 0.01
@@ -76,6 +80,11 @@ def explain(system: System, first: Usage, second: Usage, max_characters: int | N
     tried: list[tuple[int, Span]] = []
     untried = 0
     for side, usage in enumerate(usages):
+        if len(usage.text) > MAX_CHARACTERS:
+            raise AnchorlensError(
+                f"Sentence {side + 1} has {len(usage.text):,} characters, and up to {MAX_CHARACTERS:,} can be "
+                "explained. Shorten it."
+            )
         spans = context_spans(usage, system.language)
         chosen = _nearest(spans, usage, max_characters // len(usage.text)) if max_characters else spans
         if len(chosen) > MAX_WORDS:
@@ -104,7 +113,8 @@ def explain(system: System, first: Usage, second: Usage, max_characters: int | N
 
 def context_spans(usage: Usage, language: Language) -> list[Span]:
     """Every word that does not overlap the target."""
-    return [(start, end) for start, end in word_spans(usage.text, language) if end <= usage.start or start >= usage.end]
+    spans = word_spans(usage.text, language)
+    return [(start, end) for start, end in spans if all(end <= first or start >= last for first, last in usage.spans)]
 
 
 def _nearest(spans: list[Span], usage: Usage, count: int) -> list[Span]:
@@ -117,15 +127,17 @@ def without(usage: Usage, spans: Sequence[Span]) -> Usage:
 
     Dots stand in where the target would come to open the text, since many models have another token for a first word.
     """
-    left, word, right = usage.parts
+    bounds = [0, *(edge for span in usage.spans for edge in span), len(usage.text)]
+    pieces = [usage.text[start:end] for start, end in pairwise(bounds)]  # the odd ones are the target's parts
+    left = pieces[0]
     for start, end in sorted(spans, reverse=True):
-        if start >= usage.end:
-            right = _cut_out(right, start - usage.end, end - usage.end)
-        else:
-            left = _cut_out(left, start, end)
-    if not left.strip() and usage.parts[0].strip() and usage.parts[0][-1].isspace():
-        left = f"{STAND_IN} "
-    return Usage(left + word + right.rstrip(), len(left), len(left) + len(word))
+        index = bisect_right(bounds, start) - 1
+        pieces[index] = _cut_out(pieces[index], start - bounds[index], end - bounds[index])
+    if not pieces[0].strip() and left.strip() and left[-1].isspace():
+        pieces[0] = f"{STAND_IN} "
+    pieces[-1] = pieces[-1].rstrip()
+    first, *more = list(pairwise(accumulate(map(len, pieces))))[::2]
+    return Usage("".join(pieces), *first, tuple(more))
 
 
 def _cut_out(text: str, start: int, end: int) -> str:

@@ -21,7 +21,7 @@ class AnchorsInSpace:
     vectors: np.ndarray
 
 
-def anchors_in(source: str, space: str | None, guide: str | None, recipe: str, alpha: float) -> AnchorsInSpace:
+def anchors_in(source: str, space: str | None, guide: str | None, recipe: str | None, alpha: float) -> AnchorsInSpace:
     """All of a run's anchors, by default raw, or those that a bundle keeps, by default after the transform."""
     if not is_run(Path(source)):
         system = System(open_bundle(source), guide, recipe, alpha)
@@ -32,7 +32,7 @@ def anchors_in(source: str, space: str | None, guide: str | None, recipe: str, a
         raise AnchorlensError(f"{source} is a run, which has no transform yet. Fit it, and export the bundle.")
     run = read_run(Path(source))
     if space == "before":
-        prepare = recipe_named(recipe).prepare(run)
+        prepare = recipe_named(recipe or "paper").prepare(run)
         return AnchorsInSpace("before", run.words, prepare(run.vectors))
     return AnchorsInSpace("raw", run.words, run.vectors)
 

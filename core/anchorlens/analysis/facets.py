@@ -74,7 +74,7 @@ def _text_facets(pair_set: PairSet, anchors: Anchors, language: Language) -> dic
     }
     if language == ENGLISH:
         facets["WordNet senses"] = _by_band(_sense_counts(pairs), SENSE_BANDS)
-    facets["Word form"] = _by_value([_word_form(pair) for pair in pairs])
+    facets["Word form"] = _by_value([_word_form(pair, language) for pair in pairs])
     facets["Sentence length"] = _by_band([_mean_length(pair, language) for pair in pairs], LENGTH_BANDS)
     return facets
 
@@ -136,8 +136,8 @@ def _sense_counts(pairs: Sequence[Pair]) -> list[int]:
     return [counts[entry] for entry in entries]
 
 
-def _word_form(pair: Pair) -> str:
-    return "same" if pair.first.word.casefold() == pair.second.word.casefold() else "different"
+def _word_form(pair: Pair, language: Language) -> str:
+    return "same" if language.lower(pair.first.word) == language.lower(pair.second.word) else "different"
 
 
 def _mean_length(pair: Pair, language: Language) -> float:

@@ -6,10 +6,11 @@ import numpy as np
 
 from anchorlens.analysis.comparison import Verdict
 from anchorlens.analysis.flips import Flips
+from anchorlens.analysis.metrics import too_few_words
 from anchorlens.analysis.outcomes import BOTH_MOVED, PAIR_MOVED, SIDES, THRESHOLD_MOVED
-from anchorlens.analysis.slices import SIGNIFICANCE_LEVEL, SliceGain, mean_gain
-from anchorlens.analysis.wording import label, margin_text, moves, verdict
-from anchorlens.utils.statistics import mcnemar, spearman
+from anchorlens.analysis.slices import SliceGain
+from anchorlens.analysis.wording import label, margin_text, moves, p_text, verdict
+from anchorlens.utils.statistics import MIN_UNITS, spearman
 
 _CAUSE_EXPLANATIONS = {
     None: "The verdict stays.",
@@ -82,22 +83,10 @@ def change_details(flips: Flips) -> str:
         return _rank_details(flips.labelled())
     if not flips.flipped():
         return ""
-    fixed = len(flips.with_outcome("fixed"))
-    broken = len(flips.with_outcome("broken"))
-    trust = _mcnemar_sentence(fixed, broken) if fixed or broken else "Without labels, nothing says which are right."
+    trust = _gain_sentence(flips.labelled()) if flips.labelled() else "Without labels, nothing says which are right."
     if flips.changes.before_is_predicted:
         return f"{trust} “Fixed” means that only the model is right, and “broken” that only the predictions are."
     return f"{trust} The threshold's move alone accounts for {len(flips.with_cause(THRESHOLD_MOVED)):,} of the flips."
-
-
-def _mcnemar_sentence(fixed: int, broken: int) -> str:
-    p_value = mcnemar(fixed, broken)
-    shown = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
-    if p_value >= SIGNIFICANCE_LEVEL:
-        return f"A difference like that could be chance (McNemar's test, {shown})."
-    return (
-        f"Chance alone seldom gives that (McNemar's test, {shown}), but one split under one setting is not a finding."
-    )
 
 
 def _rank_details(rated: Flips) -> str:
@@ -108,17 +97,18 @@ def _rank_details(rated: Flips) -> str:
     return (
         "Rated pairs have no verdict. A pair's **rank error** is how far its place among all the pairs, from 0 to 100, "
         f"lies from its place by people's ratings. The mean error {moves(error_before, error_after, digits=1)} points. "
-        f"{_gain_sentence(mean_gain(rated))}"
+        f"{_gain_sentence(rated)}"
     )
 
 
-def _gain_sentence(result: SliceGain) -> str:
-    if not result.has_interval:
-        return "There are too few words for an interval."
-    sentence = f"The gain is {result.gain:+.1f} (95% interval {result.low:+.1f} to {result.high:+.1f})"
-    if result.low <= 0 <= result.high:
-        return f"{sentence}, which is within noise."
-    return f"{sentence}."
+def _gain_sentence(labelled: Flips) -> str:
+    gain = labelled.gain()
+    if not gain.has_interval:
+        return f"The gain is {gain.value:+.1f} points. {too_few_words(labelled.pairs, labelled.rows)}"
+    estimate = gain.estimate()
+    figures = f"95% interval {estimate.low:+.1f} to {estimate.high:+.1f}, p {p_text(gain.p_value, '= ')}"
+    judgment = "could be chance" if estimate.low <= 0 <= estimate.high else "chance alone seldom gives"
+    return f"The gain is {gain.value:+.1f} points ({figures}), which {judgment}."
 
 
 def pair_line(flips: Flips, row: int) -> str:
@@ -199,14 +189,14 @@ def _against_the_prediction(flips: Flips, row: int) -> str:
 
 def guides_summary(before: Verdict, afters: Sequence[Verdict]) -> str:
     count = sum(after.same != before.same for after in afters)
-    return f"It flips with {count or 'none'} of the {len(afters)} kinds of static vectors, at their stored thresholds."
+    return f"It flips with {count or 'none'} of the {len(afters)} kinds of static vectors."
 
 
 def slices_summary(slices: Sequence[SliceGain]) -> str:
     tested = sum(result.has_interval for result in slices)
     significant = sum(result.significant for result in slices)
     if not tested:
-        return "Every slice has too few words to be told from noise."
+        return f"No slice has the {MIN_UNITS} words that it takes to tell a gain from noise."
     if not significant:
         return (
             f"None of the {tested} slices stands out from noise. About one interval in twenty misses 0 by chance, "

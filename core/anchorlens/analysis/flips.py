@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from anchorlens.analysis.metrics import measure
 from anchorlens.analysis.outcomes import CAUSES, NO_CAUSE, OUTCOMES, SIDES, PairOutcomes
 from anchorlens.analysis.thresholds import SideScores
 from anchorlens.analysis.wording import label
 from anchorlens.bundle.scores import SpaceScores
 from anchorlens.datasets.pairs import PairSet
+from anchorlens.utils.statistics import Resampled
 
 VERDICT_SPREAD = 0.3
 
@@ -70,6 +72,15 @@ class Flips:
             return np.nan
         return float(np.mean(labelled.verdicts(space) == self.pairs.same[labelled.rows]))
 
+    def gain(self) -> Resampled:
+        """Over the labelled pairs, in points: the gain in accuracy, or the fall in rank error."""
+        rows = self.labelled().rows
+        if self.changes.graded:
+            return self.pairs.bootstrap.mean(self.changes.gains, rows)
+        before, after = (measure(self.pairs, self.scores[side], "accuracy", rows) for side in SIDES)
+        gain = after - before
+        return Resampled(100 * gain.values, gain.units, 100 * gain.step)
+
     def outcome(self, row: int) -> str:
         return OUTCOMES[self.changes.outcomes[row]]
 
@@ -103,6 +114,11 @@ class Flips:
 
     def in_split(self, split: str) -> "Flips":
         return self.where(self.pairs.split == split)
+
+    def held_out(self) -> "Flips":
+        """The split that headline figures come from, unless none of these pairs is in it."""
+        split = self.pairs.held_out_split
+        return (self.in_split(split) or self) if split else self
 
     def in_cell(self, cell: FlipTableCell) -> "Flips":
         keep = self.pairs.labels == cell.gold

@@ -33,7 +33,7 @@ def opening_word(anchors: Anchors) -> str:
 def is_content_word(word: str, language: Language) -> bool:
     """Function words and stray letters say little about a place on the map."""
     is_long_enough = len(word) >= MIN_LETTERS or not word.isascii()
-    return is_long_enough and word.lower() not in language.stop_words
+    return is_long_enough and language.lower(word) not in language.stop_words
 
 
 def by_change(change: np.ndarray) -> list[int]:

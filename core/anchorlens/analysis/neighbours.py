@@ -13,6 +13,7 @@ from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import MAP_NEIGHBOURS, Anchors
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.table import WordTable
+from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.transform import Preparation
 from anchorlens.utils.arguments import as_numbers
 from anchorlens.utils.vectors import top_k, unit
@@ -23,10 +24,10 @@ class Neighbour(NamedTuple):
     cosine: float
 
 
-def find_anchor(anchors: Anchors, typed: str) -> str:
+def find_anchor(anchors: Anchors, typed: str, language: Language = ENGLISH) -> str:
     """The anchor that was meant: as typed, or else in another case."""
     word = typed.strip()
-    for spelling in (word, word.lower(), word.capitalize(), word.upper()):
+    for spelling in (word, language.lower(word), word.capitalize(), word.upper()):
         if spelling in anchors.rows:
             return spelling
     close = difflib.get_close_matches(word[:40], anchors.words, n=4, cutoff=0.75)

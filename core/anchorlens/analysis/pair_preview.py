@@ -44,12 +44,10 @@ def preview_text(file: PairFile) -> str:
 
 
 def _excerpt(usage: Usage) -> str:
-    left, word, right = usage.parts
-    if len(left) > SHOWN_CONTEXT:
-        left = "…" + left[-SHOWN_CONTEXT:]
-    if len(right) > SHOWN_CONTEXT:
-        right = right[:SHOWN_CONTEXT] + "…"
-    marked = Usage(left + word + right, len(left), len(left) + len(word)).marked
+    first = max(usage.start - SHOWN_CONTEXT, 0)
+    last = usage.spans[-1][1] + SHOWN_CONTEXT
+    marked = usage.rewritten(usage.text[first:last], lambda place: place - first).marked
+    marked = "…" * (first > 0) + marked + "…" * (last < len(usage.text))
     return " ".join(marked.split())
 
 

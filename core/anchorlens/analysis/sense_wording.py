@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from anchorlens.analysis.change import MIN_GROUP_USAGES, SIGNIFICANT, Change, RankedWord
+from anchorlens.analysis.change import MIN_GROUP_USAGES, Change, RankedWord, too_few_documents
 from anchorlens.analysis.outcomes import SIDES
 from anchorlens.analysis.senses import agreement
 from anchorlens.analysis.system import System
 from anchorlens.analysis.word_study import WordStudy
-from anchorlens.analysis.wording import group_notice, moves
+from anchorlens.analysis.wording import group_notice, moves, p_text
 from anchorlens.text.concordance import Concordance
+from anchorlens.utils.statistics import SIGNIFICANT
 from anchorlens.utils.vectors import cosine_matrix
 
 MAX_LISTED = 6
@@ -72,25 +73,27 @@ def change_notice(first: str, second: str, changes: Mapping[str, Change]) -> str
     """`changes` has the change between two groups, before and after."""
     before = changes["before"]
     after = changes["after"]
+    figures = (
+        f"With the transform, the difference {moves(before.difference, after.difference, digits=3)}, "
+        f"and the score {moves(before.score, after.score, digits=3)}."
+    )
+    if np.isnan(after.p_value):
+        return f"This sets “{first}” against “{second}”. {figures} {too_few_documents(after)}"
     amount = "more" if after.p_value < SIGNIFICANT else "no more"
     return (
         f"Between “{first}” and “{second}”, the word's use differs by {amount} than chance would explain "
-        f"(p {p_text(after.p_value, '= ')}). With the transform, "
-        f"the difference {moves(before.difference, after.difference, digits=3)}, "
-        f"and the score {moves(before.score, after.score, digits=3)}."
+        f"(p {p_text(after.p_value, '= ')}). {figures}"
     )
-
-
-def p_text(p_value: float, equals: str = "") -> str:
-    return "< 0.001" if p_value < 0.001 else f"{equals}{p_value:.3f}"
 
 
 def ranking_notice(ranking: Sequence[RankedWord]) -> str:
     """For a ranking in which some word was measured."""
-    measured = [ranked for ranked in ranking if ranked.corrected_p is not None]
+    measured = [ranked for ranked in ranking if not np.isnan(ranked.corrected_p)]
+    if not measured:
+        return f"“{ranking[0].word}” differs most."
     changed = [ranked.word for ranked in measured if ranked.is_significant]
     if not changed:
-        return f"“{measured[0].word}” differs most, but no word differs by more than chance would explain."
+        return f"“{ranking[0].word}” differs most, but no word differs by more than chance would explain."
     verb = "differs" if len(changed) == 1 else "differ"
     listed = ", ".join(f"“{word}”" for word in changed[:MAX_LISTED])
     more = ", and others" if len(changed) > MAX_LISTED else ""

@@ -25,9 +25,10 @@ MIN_USAGES = 3
 MAX_USAGES = 10_000  # the tree needs every pair's distance at once
 HANDFUL = 7  # among more usages than this, a lone one is not a sense
 NAME_WORDS = 3
-# The method's only two settings. Both were chosen on DWUG.
+# The method's settings, which were chosen on DWUG.
 MARGIN = 0.5  # how far below the same-sense threshold senses part, in standard deviations of the pairs' cosines
 MIN_SHARE = 0.04  # of the usages; a smaller cluster is stray usages, which join the nearest sense
+SHARE_OF_MEAN = 0.8  # where a space has no threshold, senses part at this share of the word's own mean cosine
 
 
 class SenseTree:
@@ -46,12 +47,14 @@ class SenseTree:
 
         check_usage_count(len(raw))
         self.vectors = unit(system.into(space, raw))
-        self.parting_cosine = parting_cosine(system, space, margin)
         distances = np.maximum(1 - self.vectors @ self.vectors.T, 0)
         self._merges = linkage(squareform(distances, checks=False), "average")
         self._min_size = math.ceil(min_share * len(raw))
         if len(raw) > HANDFUL:
             self._min_size = max(self._min_size, 2)
+        from_threshold = parting_cosine(system, space, margin)
+        mean_cosine = 1 - float(distances.sum()) / max(len(raw) * (len(raw) - 1), 1)
+        self.parting_cosine = SHARE_OF_MEAN * mean_cosine if from_threshold is None else from_threshold
 
     @cached_property
     def chosen_count(self) -> int:
@@ -107,15 +110,13 @@ def check_usage_count(count: int) -> None:
         raise AnchorlensError(f"Senses are found in up to {MAX_USAGES:,} usages, not {count:,}. Take a sample.")
 
 
-def parting_cosine(system: System, space: str, margin: float) -> float:
+def parting_cosine(system: System, space: str, margin: float) -> float | None:
     """Clusters whose mean cosine is lower are two senses. It follows the bundle's threshold, so it fits any model."""
     alpha = min((0, *ALPHAS), key=lambda stored: abs(stored - system.alpha))
     if space == "after" and alpha == 0:
         space = "before"
-    stored = system.bundle.scores(system.bundle.reference)
-    assert stored is not None
-    scores = stored.systems[system_key(space, system.guide, system.recipe, alpha)]
-    return scores.threshold - margin * float(scores.cosines.std())
+    scores = system.bundle.reference_scores(system_key(space, system.guide, system.recipe, alpha))
+    return scores.threshold - margin * float(scores.cosines.std()) if scores else None
 
 
 def _numbered_by_size(clusters: np.ndarray) -> np.ndarray:

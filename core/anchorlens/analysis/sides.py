@@ -5,9 +5,11 @@ from itertools import product
 
 import numpy as np
 
+from anchorlens.analysis.thresholds import SideScores, with_thresholds
 from anchorlens.analysis.wording import guide_title
 from anchorlens.bundle.reading import Bundle
-from anchorlens.bundle.scores import ALPHAS, SPACES, SpaceScores, StoredScores, system_key
+from anchorlens.bundle.scores import ALPHAS, SPACES, StoredScores, system_key
+from anchorlens.datasets.pairs import PairSet
 
 
 @dataclass(frozen=True)
@@ -71,22 +73,15 @@ class LoadedSide:
     bundle: Bundle
     stored: StoredScores
 
-    def scores(self, key: str | None = None) -> SpaceScores:
-        """Of the side itself, or of another space of its bundle.
-
-        Pairs that fitted no threshold of their own borrow that of the bundle's reference pairs.
-        """
+    def scores(self, pairs: PairSet, fit: bool, key: str | None = None) -> SideScores:
+        """Of the side itself, or of another space of its bundle."""
         key = key or self.side.key
-        scores = self.stored.systems[key]
-        reference = self.bundle.scores(self.bundle.reference)
-        if reference and np.isnan(scores.threshold):
-            return replace(scores, threshold=reference.systems[key].threshold)
-        return scores
+        return with_thresholds(pairs, self.stored.systems[key], self.bundle, key, fit)
 
-    def scores_by_guide(self) -> dict[str, SpaceScores]:
-        """After each of the bundle's guides, with the side's recipe and alpha."""
+    def scores_by_guide(self, pairs: PairSet, fit: bool) -> dict[str, SideScores]:
+        """After each of the bundle's guides that has thresholds, with the side's recipe and alpha."""
         by_guide = {}
         for guide in self.bundle.guides:
             if self.side.recipe in self.bundle.recipes(guide):
-                by_guide[guide] = self.scores(system_key("after", guide, self.side.recipe, self.side.alpha))
-        return by_guide
+                by_guide[guide] = self.scores(pairs, fit, system_key("after", guide, self.side.recipe, self.side.alpha))
+        return {guide: scores for guide, scores in by_guide.items() if not np.isnan(scores.threshold)}

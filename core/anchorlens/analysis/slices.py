@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from anchorlens.analysis.flips import Flips
-
-MIN_WORDS = 10  # for an interval
-SIGNIFICANCE_LEVEL = 0.05
+from anchorlens.utils.statistics import SIGNIFICANT
 
 
 @dataclass(frozen=True)
@@ -19,44 +17,21 @@ class SliceGain:
     pairs: int
     words: int
     gain: float
-    low: float = np.nan
-    high: float = np.nan
-    p_value: float = 1.0
+    low: float
+    high: float
+    p_value: float
     significant: bool = False
 
     @property
     def has_interval(self) -> bool:
-        return self.words >= MIN_WORDS
+        return not np.isnan(self.p_value)
 
 
-def mean_gain(flips: Flips, name: str = "") -> SliceGain:
-    """The mean gain over the labelled pairs, with a 95% t interval whose error is clustered by word."""
-    from scipy import stats
-
-    rows = flips.labelled().rows
-    if not len(rows):
-        return SliceGain(name, pairs=0, words=0, gain=np.nan)
-    gains = flips.changes.gains[rows]
-    words, word_of_pair = np.unique(flips.pairs.word_ids[rows], return_inverse=True)
-    result = SliceGain(name, len(rows), len(words), float(gains.mean()))
-    if not result.has_interval:
-        return result
-
-    error = _clustered_error(gains, word_of_pair, flips.changes.graded)
-    degrees_of_freedom = len(words) - 1
-    half_width = stats.t.ppf(0.975, degrees_of_freedom) * error
-    p_value = 2 * stats.t.sf(abs(result.gain) / error, degrees_of_freedom)
-    return replace(result, low=result.gain - half_width, high=result.gain + half_width, p_value=float(p_value))
-
-
-def _clustered_error(gains: np.ndarray, word_of_pair: np.ndarray, graded: bool) -> float:
-    """The standard error of the mean gain, where the pairs of one word are not independent."""
-    residual_by_word = np.bincount(word_of_pair, weights=gains - gains.mean())
-    word_count = len(residual_by_word)
-    sum_of_squares = np.square(residual_by_word).sum() * word_count / (word_count - 1)
-    if not graded:
-        sum_of_squares += 100**2  # as of one more flip, so that a slice with few or none does not look certain
-    return max(np.sqrt(sum_of_squares) / len(gains), 1e-12)
+def _slice_gain(name: str, labelled: Flips) -> SliceGain:
+    gain = labelled.gain()
+    estimate = gain.estimate()
+    words = len(np.unique(labelled.pairs.words[labelled.rows]))
+    return SliceGain(name, len(labelled), words, gain.value, estimate.low, estimate.high, gain.p_value)
 
 
 def ranked_slices(flips: Flips, masks: Mapping[str, np.ndarray]) -> list[SliceGain]:
@@ -65,12 +40,12 @@ def ranked_slices(flips: Flips, masks: Mapping[str, np.ndarray]) -> list[SliceGa
     for name, mask in masks.items():
         in_slice = flips.where(mask)
         if in_slice.labelled() and len(in_slice) < len(flips):
-            results.append(mean_gain(in_slice, name))
-    results.sort(key=lambda result: (result.p_value, -result.pairs))
+            results.append(_slice_gain(name, in_slice.labelled()))
+    results.sort(key=lambda result: (result.p_value if result.has_interval else np.inf, -result.pairs))
 
     tested = sum(result.has_interval for result in results)
     for rank in range(tested):
-        if results[rank].p_value > SIGNIFICANCE_LEVEL / (tested - rank):
+        if results[rank].p_value > SIGNIFICANT / (tested - rank):
             break
         results[rank] = replace(results[rank], significant=True)
     return results

@@ -13,12 +13,17 @@ from anchorlens.analysis.thresholds import (
     NEEDS_LABELS,
     SideScores,
     can_validate,
-    fitted_the_bundle,
     predicted_scores,
     threshold_pairs,
-    with_held_out_thresholds,
+    with_thresholds,
 )
-from anchorlens.analysis.wording import CUT_NOTICE, english_pairs_notice, language_notice, threshold_source
+from anchorlens.analysis.wording import (
+    CUT_NOTICE,
+    english_pairs_notice,
+    language_notice,
+    no_threshold_notice,
+    threshold_source,
+)
 from anchorlens.benchmarks.scoring import (
     Encode,
     encode_in_chunks,
@@ -27,8 +32,9 @@ from anchorlens.benchmarks.scoring import (
     pair_vectors,
     score_bundle,
 )
+from anchorlens.building.saved_scores import keep_threshold_pairs
 from anchorlens.bundle.reading import OWN_PAIRS, Bundle
-from anchorlens.bundle.scores import ALPHAS, SPACES, SpaceScores
+from anchorlens.bundle.scores import SPACES, SpaceScores
 from anchorlens.datasets.pairfiles.rows import Problem
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.predictions import Predictions
@@ -66,50 +72,30 @@ def study_pairs(
 ) -> Study:
     """With `fit`, each pair is judged at a threshold that was fitted on others. Every check comes before the model."""
     pairs = given.pairs
-    needs_thresholds = pairs.kind != "graded" and not pairs.fit_split
     if fit and not can_validate(pairs):
         raise AnchorlensError(f"Fitting thresholds needs {NEEDS_LABELS}.")
-    held_out = fit or (needs_thresholds and fitted_the_bundle(pairs, system.bundle))
-    borrowed = _bundle_thresholds(system) if needs_thresholds and not held_out else {}
+    if pairs.kind != "graded" and not can_validate(pairs) and not system.reference_scores():
+        notice = no_threshold_notice(system.bundle, system.alpha)
+        raise AnchorlensError(f"{notice} Fitting them on these pairs needs {NEEDS_LABELS}. `score` gives the cosines.")
     scores = {PREDICTIONS: predicted_scores(pairs, predictions)} if predictions else {}
-    for notice in _notices(system.bundle, given, predictions, borrows=bool(borrowed)):
+    for notice in _notices(system.bundle, given, predictions):
         tell(notice)
 
     by_space, subword_counts = _scores_by_space(system, given, encode, tell)
+    fit = fit or (can_validate(pairs) and not pairs.held_out_split and not system.reference_scores())
     for space in SPACES:
-        scores[space] = SideScores.of(by_space[space])
-        if held_out:
-            scores[space] = with_held_out_thresholds(pairs, scores[space])
-        elif borrowed:
-            scores[space] = scores[space].at(borrowed[space])
-    return Study(system, given, scores, subword_counts, _thresholds_from(system.bundle, pairs, held_out))
+        scores[space] = with_thresholds(pairs, by_space[space], system.bundle, system.key(space), fit)
+    return Study(system, given, scores, subword_counts, _thresholds_from(system.bundle, pairs, scores["after"]))
 
 
-def _bundle_thresholds(system: System) -> dict[str, float]:
-    reference = system.scores()
-    if reference is None:
-        alphas = ", ".join(f"{alpha:g}" for alpha in ALPHAS)
-        raise AnchorlensError(f"Thresholds are stored only for alpha {alphas}. Use one, or fit them on these pairs.")
-    return {space: scores.threshold for space, scores in reference.items()}
-
-
-def _thresholds_from(bundle: Bundle, pairs: PairSet, held_out: bool) -> str | None:
+def _thresholds_from(bundle: Bundle, pairs: PairSet, scores: SideScores) -> str | None:
     if pairs.kind == "graded":
         return None
-    if held_out:
+    if scores.held_out is not None:
         return HELD_OUT
-    if pairs.fit_split == "all":
-        return "these same pairs"
-    if pairs.fit_split:
+    if pairs.held_out_split:
         return f"the {pairs.fit_split} split"
     return threshold_source(bundle)
-
-
-def borrowed_thresholds_notice(bundle: Bundle) -> str | None:
-    """For a user's pairs, when they are judged at thresholds that another language gave."""
-    if bundle.reference == OWN_PAIRS or bundle.language.codes == ("en",):
-        return None
-    return f"The thresholds were fitted on {threshold_source(bundle)}."
 
 
 def missing_predictions_notice(pairs: PairSet, predictions: Predictions) -> str | None:
@@ -119,7 +105,7 @@ def missing_predictions_notice(pairs: PairSet, predictions: Predictions) -> str 
     return f"Of the {len(pairs.pairs):,} pairs, {missing:,} have no prediction, and are left out on both sides."
 
 
-def _notices(bundle: Bundle, given: GivenPairs, predictions: Predictions | None, borrows: bool) -> list[str]:
+def _notices(bundle: Bundle, given: GivenPairs, predictions: Predictions | None) -> list[str]:
     notices = []
     if given.file:
         notices.append(_listed("Rows that cannot be read, and are left out", given.file.problems))
@@ -127,8 +113,6 @@ def _notices(bundle: Bundle, given: GivenPairs, predictions: Predictions | None,
         notices.append(language_notice(bundle, [pair.first for pair in given.pairs.pairs]))
     else:
         notices.append(english_pairs_notice(bundle))
-    if borrows:
-        notices.append(borrowed_thresholds_notice(bundle))
     if predictions:
         notices.append(missing_predictions_notice(given.pairs, predictions))
     return [notice for notice in notices if notice]
@@ -193,4 +177,6 @@ def save_thresholds(bundle: Bundle, pairs: PairSet, encode: Encode) -> None:
     check_can_save_thresholds(bundle, pairs)
     with locked(bundle.folder):
         current = reopened(bundle)
-        current.save_scores(OWN_PAIRS, score_bundle(current, threshold_pairs(pairs), encode))
+        labelled = threshold_pairs(pairs)
+        keep_threshold_pairs(labelled)
+        current.save_scores(OWN_PAIRS, score_bundle(current, labelled, encode))

@@ -1,6 +1,5 @@
 """A study as data frames: a score with its interval for each space, or an outcome for each pair."""
 
-from collections.abc import Iterator
 from dataclasses import asdict
 
 import numpy as np
@@ -9,19 +8,19 @@ import pandas as pd
 from anchorlens.analysis.facets import built_in_facets, slice_masks, wordnet_notice
 from anchorlens.analysis.flips import Flips
 from anchorlens.analysis.given_pairs import GivenPairs, PairSource, PredictionSource, open_pairs, open_predictions
-from anchorlens.analysis.slices import MIN_WORDS, ranked_slices
+from anchorlens.analysis.metrics import measure, score_estimate, too_few_words
+from anchorlens.analysis.slices import ranked_slices
 from anchorlens.analysis.study import PREDICTIONS, Study, Tell, study_pairs
 from anchorlens.analysis.system import System
-from anchorlens.benchmarks.benchmark import change_correlation
+from anchorlens.benchmarks.benchmark import Metric
 from anchorlens.bundle.scores import SPACES
 from anchorlens.datasets.pairfiles.columns import Corrections
 from anchorlens.datasets.pairfiles.grid import printable
 from anchorlens.datasets.predictions import Predictions
 from anchorlens.errors import AnchorlensError
-from anchorlens.utils.statistics import RESAMPLES, interval, resampled_spearman, spearman
+from anchorlens.utils.statistics import Estimate
 
 MIN_RATED = 3
-BATCH_CELLS = 2_000_000  # samples by pairs, so that memory does not grow with a large file
 
 
 def evaluate_pairs(
@@ -37,7 +36,7 @@ def evaluate_pairs(
     given = open_pairs(pairs, system.language, columns)
     predicted = None if predictions is None else open_predictions(predictions, given)
     evaluated_rows(given, predicted)  # it refuses before the model runs
-    return scores_table(study_pairs(system, given, predicted, fit, tell=tell), predicted)
+    return scores_table(study_pairs(system, given, predicted, fit, tell=tell), predicted, tell)
 
 
 def pair_flips(
@@ -80,34 +79,39 @@ def evaluated_rows(given: GivenPairs, predictions: Predictions | None) -> np.nda
     return np.flatnonzero(counted)
 
 
-def _metric(given: GivenPairs) -> str:
-    if given.benchmark and given.benchmark.correlation is change_correlation:
-        return "pearson"
+def _metric(given: GivenPairs) -> Metric:
+    if given.benchmark:
+        return given.benchmark.metric
     return "spearman" if given.pairs.kind == "graded" else "accuracy"
 
 
-def scores_table(study: Study, predictions: Predictions | None = None) -> pd.DataFrame:
+def scores_table(study: Study, predictions: Predictions | None, tell: Tell) -> pd.DataFrame:
     """`gain` is a row's score less that of before. All rows share their samples, so its interval is paired."""
+    pairs = study.given.pairs
+    metric = _metric(study.given)
     rows = evaluated_rows(study.given, predictions)
     names = [name for name in (*SPACES, PREDICTIONS) if name in study.scores]
-    scores = {name: _score(study, name, rows) for name in names}
-    resampled = {name: _resampled(study, name, rows) for name in names}
+    scores = {name: measure(pairs, study.scores[name], metric, rows) for name in names}
+    if not scores["before"].has_interval:
+        tell(too_few_words(pairs, rows))
     records = []
     for name in names:
-        low, high = interval(resampled[name])
-        gain_low, gain_high = interval(resampled[name] - resampled["before"])
+        score = score_estimate(scores[name], metric)
+        gain = scores[name] - scores["before"]
+        gain_estimate = Estimate(0.0, 0.0, 0.0) if name == "before" else gain.estimate()
         side = study.scores[name]
         records.append(
             {
-                "metric": _metric(study.given),
-                "score": scores[name],
-                "low": low,
-                "high": high,
-                "gain": scores[name] - scores["before"],
-                "gain_low": gain_low,
-                "gain_high": gain_high,
+                "metric": metric,
+                "score": score.value,
+                "low": score.low,
+                "high": score.high,
+                "gain": gain.value,
+                "gain_low": gain_estimate.low,
+                "gain_high": gain_estimate.high,
                 "threshold": np.nan if side.measure == "verdict" else side.threshold,
                 "pairs": len(rows),
+                "p_value": np.nan if name == "before" else gain.p_value,
             }
         )
     table = pd.DataFrame(records, index=pd.Index(names, name="space"))
@@ -115,47 +119,8 @@ def scores_table(study: Study, predictions: Predictions | None = None) -> pd.Dat
     return table
 
 
-def _score(study: Study, name: str, rows: np.ndarray) -> float:
-    pairs = study.given.pairs
-    side = study.scores[name]
-    if _metric(study.given) == "accuracy":
-        return float(np.mean(side.verdicts[rows] == pairs.same[rows]))
-    correlation = change_correlation if _metric(study.given) == "pearson" else spearman
-    return correlation(side.cosines[rows], pairs.labels[rows])
-
-
-def _resampled(study: Study, name: str, rows: np.ndarray) -> np.ndarray:
-    """The score on each bootstrap sample. Thresholds stay as they were fitted."""
-    pairs = study.given.pairs
-    side = study.scores[name]
-    if study.given.benchmark and _metric(study.given) == "pearson":
-        return study.given.benchmark.resampled(pairs, side)
-    right = side.verdicts[rows] == pairs.same[rows]
-    batches = []
-    for counts in _draw_counts(pairs.word_ids[rows]):
-        if pairs.kind == "graded":
-            batches.append(resampled_spearman(side.cosines[rows], pairs.labels[rows], counts))
-        else:
-            batches.append(counts @ right / counts.sum(1))
-    return np.concatenate(batches)
-
-
-def _draw_counts(words: np.ndarray) -> Iterator[np.ndarray]:
-    """Batches of samples by pairs: how often each pair was drawn. Words are drawn whole, unless there are too few."""
-    groups, distinct = pd.factorize(words)
-    if len(distinct) < MIN_WORDS:
-        groups = np.arange(len(words))
-    group_count = groups.max() + 1
-    batch_size = max(1, BATCH_CELLS // len(words))
-    rng = np.random.default_rng(0)
-    for start in range(0, RESAMPLES, batch_size):
-        draws = rng.integers(group_count, size=(min(batch_size, RESAMPLES - start), group_count))
-        by_group = np.array([np.bincount(drawn, minlength=group_count) for drawn in draws])
-        yield by_group[:, groups]
-
-
 def flips_table(study: Study, old: str = "before", new: str = "after") -> pd.DataFrame:
-    """`attrs["slices"]` has each slice's net gain, surest first."""
+    """`attrs["slices"]` has each slice's net gain on the held-out pairs, surest first."""
     given = study.given
     pairs = given.pairs
     flips = Flips.of(pairs, {"before": study.scores[old], "after": study.scores[new]})
@@ -183,7 +148,7 @@ def flips_table(study: Study, old: str = "before", new: str = "after") -> pd.Dat
     bundle = study.system.bundle
     masks = slice_masks(pairs, bundle.anchors, study.subword_counts, bundle.language)
     table.attrs = _provenance(study) | {
-        "slices": [asdict(result) for result in ranked_slices(flips, masks)],
+        "slices": [asdict(result) for result in ranked_slices(flips.held_out(), masks)],
         "slices_note": wordnet_notice(bundle.language),
     }
     return table

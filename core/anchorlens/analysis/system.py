@@ -17,16 +17,23 @@ from anchorlens.utils.vectors import unit
 
 
 class System:
+    """A guide or recipe that is not given is the bundle's default."""
+
     def __init__(
-        self, bundle: Bundle, guide: str | None = None, recipe: str = "paper", alpha: float = 0.5, device: str = "auto"
+        self,
+        bundle: Bundle,
+        guide: str | None = None,
+        recipe: str | None = None,
+        alpha: float = 0.5,
+        device: str = "auto",
     ) -> None:
         self.bundle = bundle
         self.language = bundle.language
         self.guide = guide or bundle.default_guide
-        self.recipe = recipe
+        self.recipe = recipe or bundle.default_recipe(self.guide)
         self.alpha = alpha
         self.device = device
-        self.transform = bundle.transform(self.guide, recipe, alpha)
+        self.transform = bundle.transform(self.guide, self.recipe, self.alpha)
         self._anchor_lengths: dict[str, np.ndarray] = {}
 
     @property
@@ -94,30 +101,25 @@ class System:
             return self.model.encode(usages)
         return [self._stored_embeddings[usage.key] for usage in usages]
 
-    def scores(self, pairs: str | None = None) -> dict[str, SpaceScores] | None:
-        """Each space's stored scores on a set of pairs, if the bundle has them for this alpha."""
-        stored = self.bundle.scores(pairs or self.bundle.reference)
-        keys = {space: system_key(space, self.guide, self.recipe, self.alpha) for space in SPACES}
-        if stored is None or keys["after"] not in stored.systems:
-            return None
-        return {space: stored.systems[key] for space, key in keys.items()}
+    def key(self, space: str) -> str:
+        return system_key(space, self.guide, self.recipe, self.alpha)
+
+    def reference_scores(self) -> dict[str, SpaceScores]:
+        """Each space's scores on the pairs that fitted its threshold. It is empty unless every space has one."""
+        found = {space: scores for space in SPACES if (scores := self.bundle.reference_scores(self.key(space)))}
+        return found if len(found) == len(SPACES) else {}
 
     def thresholds(self) -> dict[str, float | None]:
-        """Each space's threshold for "same". There is none after the transform unless the bundle stores this alpha."""
-        stored = self.bundle.scores(self.bundle.reference)
-        thresholds: dict[str, float | None] = dict.fromkeys(SPACES)
-        for space in SPACES:
-            key = system_key(space, self.guide, self.recipe, self.alpha)
-            if stored and key in stored.systems:
-                thresholds[space] = float(stored.systems[key].threshold)
-        return thresholds
+        """Each space's threshold for "same", where it has one."""
+        found = {space: self.bundle.reference_scores(self.key(space)) for space in SPACES}
+        return {space: float(scores.threshold) if scores else None for space, scores in found.items()}
 
     def stored_scores(self, pairs: PairSet) -> dict[str, SpaceScores] | None:
-        """As `scores`, but only if the stored rows are these very pairs."""
+        """Each space's scores, if the bundle stores them for these very pairs and this alpha."""
         stored = self.bundle.scores(pairs.name)
-        if stored is None or stored.digest != pairs.digest:
+        if stored is None or stored.digest != pairs.digest or self.key("after") not in stored.systems:
             return None
-        return self.scores(pairs.name)
+        return {space: stored.systems[self.key(space)] for space in SPACES}
 
     @cached_property
     def _stored_embeddings(self) -> dict[str, Embedding]:

@@ -1,6 +1,5 @@
 """Where each pair's threshold comes from: the bundle, or the other pairs of its set, by cross-validation."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -9,10 +8,11 @@ import numpy as np
 
 from anchorlens.benchmarks.scoring import best_threshold
 from anchorlens.bundle.reading import OWN_PAIRS, Bundle
-from anchorlens.bundle.scores import SpaceScores
+from anchorlens.bundle.scores import BIN_EDGES, SpaceScores
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.predictions import Predictions
 from anchorlens.errors import AnchorlensError
+from anchorlens.utils.statistics import Bootstrap
 
 FOLDS = 5
 MIN_OF_A_LABEL = 5
@@ -48,8 +48,35 @@ class SideScores(SpaceScores):
     def verdicts(self) -> np.ndarray:
         return self.cosines >= self.thresholds
 
+    def fitting_rows(self, pairs: PairSet) -> np.ndarray:
+        return np.flatnonzero(~np.isnan(pairs.labels) & ~np.isnan(self.cosines))
+
+    def cuts(self, rows: np.ndarray) -> np.ndarray:
+        """The thresholds that a fit on these rows tries. For another scale, they lie halfway between two quantiles."""
+        if self.measure == "cosine":
+            return BIN_EDGES
+        shares = np.linspace(0, 1, len(BIN_EDGES))
+        values = np.unique(np.quantile(self.cosines[rows], shares, method="lower"))
+        return np.concatenate([values[:1], (values[:-1] + values[1:]) / 2, np.nextafter(values[-1:], np.inf)])
+
     def at(self, threshold: float) -> "SideScores":
         return replace(self, threshold=threshold, held_out=None)
+
+
+def with_thresholds(pairs: PairSet, scores: SpaceScores, bundle: Bundle, key: str, fit: bool = False) -> SideScores:
+    """The cosines of the bundle's space `key`, with the thresholds that judge them wherever they are shown.
+
+    No pair that counts in a headline is judged at a threshold which it helped to fit.
+    """
+    side = SideScores.of(scores)
+    if fit:
+        return with_held_out_thresholds(pairs, side)
+    if pairs.kind == "graded" or pairs.held_out_split:
+        return side
+    reference = bundle.reference_scores(key)
+    if can_validate(pairs) and (pairs.fit_split or reference is None or _fitted_the_bundle(pairs, bundle)):
+        return with_held_out_thresholds(pairs, side)
+    return side.at(np.nan if reference is None else reference.threshold)
 
 
 def can_validate(pairs: PairSet, values: np.ndarray | None = None) -> bool:
@@ -63,38 +90,26 @@ def with_held_out_thresholds(pairs: PairSet, scores: SpaceScores) -> SideScores:
     side = SideScores.of(scores)
     if not can_validate(pairs, side.cosines):
         raise AnchorlensError(f"Fitting a threshold needs {NEEDS_LABELS}.")
-    fit: Callable[[np.ndarray, np.ndarray], float] = best_threshold if side.measure == "cosine" else _best_cut
-    rows = np.flatnonzero(~np.isnan(pairs.labels) & ~np.isnan(side.cosines))
+    rows = side.fitting_rows(pairs)
     folds = _assign_folds(pairs, rows)
     by_fold = np.empty(FOLDS)
     for fold in range(FOLDS):
         training = rows[folds != fold]
-        by_fold[fold] = fit(side.cosines[training], pairs.same[training])
+        by_fold[fold] = best_threshold(side.cosines[training], pairs.same[training], side.cuts(training))
     median = float(np.median(by_fold))
     by_pair = np.full(len(pairs.pairs), median)
     by_pair[rows] = by_fold[folds]
     return replace(side, threshold=median, held_out=by_pair)
 
 
-def _best_cut(scores: np.ndarray, same: np.ndarray) -> float:
-    """As `best_threshold`, for scores on any scale. It lies halfway between two of them."""
-    values = np.unique(scores)
-    cuts = np.concatenate([values[:1], (values[:-1] + values[1:]) / 2, np.nextafter(values[-1:], np.inf)])
-    same_below = np.searchsorted(np.sort(scores[same]), cuts)
-    different_below = np.searchsorted(np.sort(scores[~same]), cuts)
-    return float(cuts[np.argmax(different_below - same_below)])
-
-
 def _assign_folds(pairs: PairSet, rows: np.ndarray) -> np.ndarray:
     """Keep a word's pairs together, if there are words enough. The rows' order plays no part."""
-    groups = [pairs.pairs[row].word for row in rows]
-    if len(set(groups)) < FOLDS:
-        groups = [pairs.keys[row] for row in rows]
-    if len(set(groups)) == 1:
+    units = pairs.bootstrap.unit_of_row[rows]
+    if len(np.unique(units)) < FOLDS or np.ptp(units % FOLDS) == 0:
+        units = Bootstrap([pairs.keys[row] for row in rows]).unit_of_row
+    if not np.ptp(units):
         raise AnchorlensError("Every row is the same pair, so no threshold can be fitted.")
-    names, group_of_row = np.unique(groups, return_inverse=True)
-    shuffled = np.random.default_rng(0).permutation(len(names))
-    return shuffled[group_of_row] % FOLDS
+    return units % FOLDS
 
 
 class Validated(NamedTuple):
@@ -132,10 +147,12 @@ def threshold_pairs(pairs: PairSet) -> PairSet:
     return PairSet(OWN_PAIRS, tuple(labelled), fit_split="all")
 
 
-def fitted_the_bundle(pairs: PairSet, bundle: Bundle) -> bool:
-    """Whether the bundle's thresholds were saved from these very pairs, which they would then flatter."""
+def _fitted_the_bundle(pairs: PairSet, bundle: Bundle) -> bool:
+    """Whether any of these pairs helped to fit the bundle's thresholds, which would then flatter them."""
     own = bundle.scores(OWN_PAIRS)
-    return own is not None and can_validate(pairs) and own.digest == _threshold_digest(pairs)
+    if own is None:
+        return False
+    return not own.pair_keys.isdisjoint(pairs.keys) if own.pair_keys else own.digest == _threshold_digest(pairs)
 
 
 @lru_cache(maxsize=4)

@@ -82,7 +82,7 @@ class WordStudy:
     @property
     def has_anchor(self) -> bool:
         word = self.concordance.word.strip('"“”').partition("|")[0]
-        spellings = (word, word.lower(), word.capitalize(), lemma_of(word, self.system.language))
+        spellings = (word, self.system.language.lower(word), word.capitalize(), lemma_of(word, self.system.language))
         return any(spelling in self.system.bundle.anchors.rows for spelling in spellings)
 
     def own_anchor(self) -> Neighbourhood:
@@ -97,9 +97,7 @@ class WordStudy:
             hits = [hit for hit, group in zip(self.concordance.hits, groups, strict=True) if group == wanted]
             sides.append(Group([hit.usage for hit in hits], [hit.document for hit in hits]))
         vectors = dict(zip(self.usages, self.trees[space].vectors, strict=True))
-        return measure_change(
-            sides[0], sides[1], lambda usages: np.array([vectors[usage] for usage in usages]), max_shuffles=2000
-        )
+        return measure_change(sides[0], sides[1], lambda usages: np.array([vectors[usage] for usage in usages]))
 
     def csv(self, names: Sequence[str], space: str, count: int | None) -> str:
         """Each usage with its sense as shown, the senses found in each space, and its own columns."""

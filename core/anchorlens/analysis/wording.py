@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from anchorlens.bundle.reading import OWN_PAIRS, Bundle
-from anchorlens.text.languages import ENGLISH, SAMPLE_SENTENCES
+from anchorlens.bundle.scores import ALPHAS
+from anchorlens.encoders.locations import without_path
+from anchorlens.text.languages import SAMPLE_SENTENCES
 from anchorlens.text.usage import Usage
 
 CUT_NOTICE = "A text is longer than the model's window, so it was cut around the word."
@@ -30,12 +32,20 @@ _GUIDE_TITLES = {
 }
 
 
-def threshold_source(bundle: Bundle) -> str:
+def threshold_source(bundle: Bundle) -> str | None:
     """What the bundle's thresholds were fitted on, as a phrase to follow "fitted on"."""
-    source = REFERENCES[bundle.reference]
-    if bundle.reference == OWN_PAIRS or bundle.language == ENGLISH:
-        return source
-    return f"{source}, which are in English, so they may not fit {bundle.language.name}"
+    return REFERENCES[bundle.reference] if bundle.reference else None
+
+
+def no_threshold_notice(bundle: Bundle, alpha: float) -> str:
+    """Why a system gives cosines and no verdict."""
+    if bundle.reference and alpha not in ALPHAS:
+        return f"Thresholds are stored only for alpha {', '.join(f'{stored:g}' for stored in ALPHAS)}."
+    missing = "these static vectors" if bundle.reference else bundle.language.name
+    return (
+        f"A verdict of same or different needs a threshold for {missing}, and this bundle has none. Labelled pairs "
+        "of your own give one: anchorlens evaluate --bundle FOLDER --pairs FILE --save"
+    )
 
 
 def english_pairs_notice(bundle: Bundle) -> str | None:
@@ -70,6 +80,12 @@ def verdict(cosine: float, threshold: float) -> str:
 def margin_text(cosine: float, threshold: float) -> str:
     side = "above" if cosine >= threshold else "below"
     return f"{abs(cosine - threshold):.3f} {side} its threshold"
+
+
+def p_text(p_value: float, equals: str = "") -> str:
+    if np.isnan(p_value):
+        return "–"
+    return "< 0.001" if p_value < 0.001 else f"{equals}{p_value:.3f}"
 
 
 def moves(before: float, after: float, *, digits: int = 2) -> str:
@@ -172,7 +188,7 @@ def bundle_summary(bundle: Bundle, guide: str) -> list[str]:
     totals = bundle.manifest.totals
     guide_info = bundle.guides[guide]
     return [
-        f"{bundle.encoder.model}, {bundle.encoder.layer_names}.",
+        f"{without_path(bundle.encoder).model}, {bundle.encoder.layer_names}.",
         f"Fitted on {totals.words:,} anchors, from {totals.contexts:,} usages in {totals.tokens:,} tokens. "
         f"The {bundle.manifest.kept:,} most frequent are kept for maps and neighbours.",
         f"{guide_title(guide)} shares {guide_info.shared:,} of the words. {guide_info.terms or ''}",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -22,10 +23,12 @@ from anchorlens.anchors.run import (
     RunSettings,
     is_run,
     read_run_manifest,
+    remove_work_files,
     write_run_manifest,
 )
 from anchorlens.encoders.devices import dtype_name
 from anchorlens.encoders.encoder import Encoder
+from anchorlens.encoders.hub import full_name
 from anchorlens.encoders.spec import Report, no_report
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.corpus import Corpus
@@ -52,10 +55,9 @@ def extract(
     """Make or finish the run in `out`. Returns its totals, or None in any process but the main one."""
     with join_process_group(device) as group, ExitStack() as held:
         group.run_on_main(lambda: _claim(out, held))
-        if echo is None:
-            echo = stored_echo(out)
+        options = encoder_options(out, model, echo)
         encoder = Encoder(
-            model, layers, device=str(group.device), dtype=settings.dtype, echo=echo, template=template, report=report
+            model, layers, device=str(group.device), dtype=settings.dtype, template=template, report=report, **options
         )
         tokens_resumed = _Extraction(corpus, encoder, out, settings, command, group, show_progress).run()
         if not group.is_main:
@@ -79,9 +81,15 @@ def extract_with(
         _Extraction(corpus, encoder, out, settings, command, ProcessGroup(encoder.device), True, check_words).run()
 
 
-def stored_echo(out: Path) -> bool | None:
-    """A run that was begun keeps its own choice, whatever the default is."""
-    return read_run_manifest(out).encoder.echo if is_run(out) else None
+def encoder_options(out: Path | None, model: str, echo: bool | None) -> dict[str, Any]:
+    """A run that was begun keeps its revision, prompt and echo, whatever a new one would get."""
+    if out is None or not is_run(out):
+        return {"echo": echo}
+    stored = read_run_manifest(out).encoder
+    options: dict[str, Any] = {"echo": stored.echo if echo is None else echo}
+    if stored.model in (full_name(model), str(Path(model).expanduser().resolve())):
+        options |= {"revision": stored.revision, "prompt": stored.prompt}
+    return options
 
 
 @dataclass(frozen=True)
@@ -99,6 +107,7 @@ class _Extraction:
         """Returns the tokens that were done already."""
         manifest = self.group.run_on_main(self._begin)
         if manifest.totals:
+            remove_work_files(self.out)
             return manifest.totals.tokens
         if not is_run(self.out):
             raise AnchorlensError(f"Process {self.group.rank} cannot see {self.out}. All machines must share it.")
@@ -144,8 +153,7 @@ class _Extraction:
     def _save(self, run: AnchorRun) -> None:
         files = [str(path.resolve()) for path in self.corpus.files]
         replace(run, corpus=CorpusLocation(files, self.corpus.format, self.corpus.text_column)).save(self.out)
-        (self.out / CHECKPOINT).unlink(missing_ok=True)
-        (self.out / PLAN).unlink()
+        remove_work_files(self.out)
 
 
 def _claim(out: Path, held: ExitStack) -> None:

@@ -1,5 +1,6 @@
 """An anchor run as it is stored: every anchor at full precision, and where it came from."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,14 +62,8 @@ class RunManifest(Struct, frozen=True, omit_defaults=True):
     totals: RunTotals | None = None  # None until the run is finished
     language: str = "en"
 
-    @property
-    def format_version(self) -> int:
-        """Version 2 adds the language, and the encoder's echo and template."""
-        is_plain = self.language == "en" and not self.encoder.echo and self.encoder.template is None
-        return 1 if is_plain else 2
 
-
-RUN_FORMAT = ManifestFormat("run", 2, RunManifest)
+RUN_FORMAT = ManifestFormat("run", 3, RunManifest)
 
 
 class CorpusLocation(Struct, frozen=True):
@@ -130,7 +125,7 @@ def read_run_manifest(folder: Path) -> RunManifest:
 
 
 def write_run_manifest(folder: Path, manifest: RunManifest) -> None:
-    RUN_FORMAT.write(folder / MANIFEST, manifest, manifest.format_version)
+    RUN_FORMAT.write(folder / MANIFEST, manifest)
 
 
 def read_run(folder: Path) -> AnchorRun:
@@ -139,6 +134,7 @@ def read_run(folder: Path) -> AnchorRun:
         raise AnchorlensError(
             f"The run in {folder} is not finished. To resume it, give its command again: {manifest.command}"
         )
+    remove_work_files(folder)
     arrays, notes = read_arrays(folder / ANCHORS)
     moments = _read_moments(folder / MOMENTS)
     try:
@@ -156,6 +152,14 @@ def _read_moments(path: Path) -> UsageMoments | None:
         return UsageMoments(**arrays)
     except TypeError as error:
         raise AnchorlensError(f"{path} does not hold a run's sums over usages. Copy it again.") from error
+
+
+def remove_work_files(folder: Path) -> None:
+    """A plan holds the corpus's sentences. Whoever opens a finished run clears what a kill may have left."""
+    with suppress(OSError):  # the run may be someone else's
+        remove_abandoned_scratch(folder)
+        (folder / CHECKPOINT).unlink(missing_ok=True)
+        (folder / PLAN).unlink(missing_ok=True)
 
 
 def remove_run(folder: Path) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from anchorlens.bundle.reading import Bundle
+from anchorlens.bundle.reading import OWN_PAIRS, Bundle
 from anchorlens.bundle.scores import ALPHAS, BIN_EDGES, SpaceScores, StoredScores, system_key
 from anchorlens.datasets.pairs import Pair, PairSet, usages_of
 from anchorlens.encoders.spec import Embedding
@@ -18,11 +18,11 @@ Encode = Callable[[list[Usage]], Sequence[Embedding]]
 CHUNK_PAIRS = 128
 
 
-def best_threshold(cosines: np.ndarray, same: np.ndarray) -> float:
-    """The lowest of the most accurate thresholds, in steps of 0.01. A cosine that reaches it means "same"."""
-    same_below = np.searchsorted(np.sort(cosines[same]), BIN_EDGES)
-    different_below = np.searchsorted(np.sort(cosines[~same]), BIN_EDGES)
-    return float(BIN_EDGES[np.argmax(different_below - same_below)])
+def best_threshold(cosines: np.ndarray, same: np.ndarray, cuts: np.ndarray = BIN_EDGES) -> float:
+    """The lowest of the most accurate thresholds among `cuts`. A cosine that reaches it means "same"."""
+    same_below = np.searchsorted(np.sort(cosines[same]), cuts)
+    different_below = np.searchsorted(np.sort(cosines[~same]), cuts)
+    return float(cuts[np.argmax(different_below - same_below)])
 
 
 def pair_vectors(pairs: Sequence[Pair], embeddings: Embeddings) -> np.ndarray:
@@ -79,7 +79,8 @@ def score_bundle(
     systems = {key: fit_threshold(pairs, np.concatenate(chunks)) for key, chunks in cosine_chunks.items()}
     example_keys = [usage.key for usage in pairs.examples]
     examples = dict(zip(example_keys, encode(list(pairs.examples)), strict=True))
-    return StoredScores(pairs.digest, systems, examples, np.array(subword_counts))
+    pair_keys = frozenset(pairs.keys if pairs.name == OWN_PAIRS else ())
+    return StoredScores(pairs.digest, systems, examples, np.array(subword_counts), pair_keys)
 
 
 def _cosines_in_every_space(bundle: Bundle, vectors: np.ndarray) -> dict[str, np.ndarray]:

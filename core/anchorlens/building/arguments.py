@@ -21,9 +21,11 @@ def checked_request(
     echo: Any,
     template: Any,
     device: Any,
+    dtype: Any,
 ) -> BuildRequest:
     check_text(size, "The size")
     check_text(device, "The device")
+    check_text(dtype, "The number type")
     if language is not None:
         check_text(language, "The language")
     if template is not None:
@@ -41,6 +43,7 @@ def checked_request(
         echo=echo,
         template=template,
         device=device,
+        dtype=dtype,
         command="anchorlens.build",
     )
 

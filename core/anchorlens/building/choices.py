@@ -73,7 +73,7 @@ def _choose_extraction(choices: ModelChoices, model: str, shape: ModelShape) -> 
     if choices.language:
         language = get_language(choices.language)
     elif corpus not in sources.CORPORA:
-        language = guess_language(find_corpus([corpus]).sentences()) or ENGLISH
+        language = guess_language(find_corpus([corpus]).sentences())
     tokens = choices.max_tokens or size.tokens_for(shape.operations_a_token)
     return Extraction(model, corpus, choices.words or size.words, tokens, language.code)
 

@@ -12,7 +12,8 @@ from anchorlens.anchors.run import AnchorRun, RunTotals, is_run, read_run
 from anchorlens.benchmarks.scoring import looked_up, score_bundle
 from anchorlens.building.guides import Guide, Tell, make_guide, with_named_topics
 from anchorlens.building.output import replacing_bundle
-from anchorlens.bundle.manifest import BundleManifest, GuideInfo, is_bundle
+from anchorlens.building.saved_scores import carry_over
+from anchorlens.bundle.manifest import BundleManifest, GuideInfo, is_bundle, read_bundle_manifest
 from anchorlens.bundle.reading import open_bundle, shipped_bundles
 from anchorlens.bundle.writing import Compact, MatchedGuide, write_bundle
 from anchorlens.datasets.starter import starter_pairs
@@ -41,11 +42,12 @@ def build_bundle(
     compact: Compact | None = None,
     opened: Mapping[str, Guide] | None = None,
     tell: Tell = lambda message: None,
-    default_recipe: str = "paper",
+    default_recipe: str | None = None,
 ) -> BundleManifest:
     """Write a bundle with its starter scores, and return its manifest. An old bundle at `out` stays until then.
 
-    `opened` has the guides that were read already, by name.
+    `opened` has the guides that were read already, by name. The old bundle's saved scores are kept, and so is its
+    default recipe unless another is given.
     """
     with replacing_bundle(out) as scratch:
         _name_odd_anchors(run)
@@ -66,10 +68,16 @@ def build_bundle(
             guides.append(MatchedGuide(name, rows, vectors, info))
             _check_guide(run, guides[-1], tell)
         pairs = starter_pairs()
-        embeddings = CachedEncoder(run.encoder, device, dtype).encode(pairs.usages, "the starter pairs")
-        bundle = write_bundle(scratch, run, guides, keep, maps, command, compact, default_recipe)
+        encoder = CachedEncoder(run.encoder, device, dtype)
+        embeddings = encoder.encode(pairs.usages, "the starter pairs")
+        bundle = write_bundle(scratch, run, guides, keep, maps, command, compact, default_recipe or _recipe_of(out))
         bundle.save_scores(pairs.name, score_bundle(bundle, pairs, looked_up(embeddings)))
+        carry_over(out, bundle, encoder)
     return bundle.manifest
+
+
+def _recipe_of(folder: Path) -> str:
+    return read_bundle_manifest(folder).default_recipe if is_bundle(folder) else "paper"
 
 
 def _recipes_for(run: AnchorRun, guide: Guide) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from anchorlens.anchors.run import AnchorRun, is_run
 from anchorlens.bundle.manifest import is_bundle
 from anchorlens.bundle.reading import DEFAULT_BUNDLE, open_bundle, shipped_bundles
+from anchorlens.encoders.locations import without_path
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.reading import read_table
 from anchorlens.guides.spacy_table import find_vocab
@@ -34,10 +35,15 @@ class Guide:
 
 
 def default_guides(language: Language) -> dict[str, str]:
-    """Sources by name."""
+    """Sources by name. On French, pulling words towards the model's own vectors does harm, and topics help."""
     if language == ENGLISH:
         return {"sgns": SHIPPED_SGNS}
-    return {"model": "model"}
+    return {"topics": f"{TOPICS}model", "model": "model"}
+
+
+def built_recipe(sources: Mapping[str, str]) -> str:
+    """The recipe that a build opens with. A topic guide has no `blended`."""
+    return "standardised" if topic_source(next(iter(sources.values()))) else "blended"
 
 
 def topic_source(source: str) -> str | None:
@@ -76,7 +82,7 @@ def make_guide(source: str, run: AnchorRun, tell: Tell) -> Guide:
     if not needs_run(source):
         return open_guide(source, get_language(run.manifest.language), tell)
     if source == "model":
-        return Guide(_input_embeddings(run), f"The input embeddings of {run.encoder.model}.")
+        return Guide(_input_embeddings(run), f"The input embeddings of {without_path(run.encoder).model}.")
     return Guide(train_guide(_corpus_of(run), run.words), "fastText vectors, trained on the anchors' own corpus.")
 
 

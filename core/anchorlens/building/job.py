@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from anchorlens.anchors.run import RunManifest, is_run, read_run_manifest
-from anchorlens.benchmarks.table import BENCHMARKS
-from anchorlens.building.guides import default_guides
+from anchorlens.building.guides import built_recipe, default_guides
 from anchorlens.building.shapes import USUAL_SHAPE, shape_of
 from anchorlens.building.sizes import SIZES
-from anchorlens.bundle.manifest import is_bundle, part_path
+from anchorlens.bundle.manifest import is_bundle
 from anchorlens.bundle.reading import Bundle
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.languages import ENGLISH
@@ -84,6 +83,8 @@ class BuildJob:
             ]
         else:
             steps["Transforms"] = ["fit", str(self.run), *flags]
+            if isinstance(self.anchors, Extraction):  # as if the build had not been stopped
+                steps["Transforms"].append(f"--recipe={built_recipe(self.guides)}")
         if self.benchmarks:
             steps["Scores"] = ["evaluate", f"--bundle={self.bundle}", "--save", "--only", *self.benchmarks]
         return steps
@@ -93,12 +94,8 @@ class BuildJob:
         fitted = Bundle(self.bundle).guides if is_bundle(self.bundle) else {}
         if repeated := fitted.keys() & more.keys():
             raise AnchorlensError(f"{self.name} has a guide named {min(repeated)} already.")
-        guides = {name: info.source for name, info in fitted.items()} | more
-        benchmarks = list(self.benchmarks)
-        for name, benchmark in BENCHMARKS.items():
-            if name not in benchmarks and part_path(self.bundle, "scores", benchmark.dataset.name).exists():
-                benchmarks.append(name)
-        return replace(self, guides=guides, benchmarks=tuple(benchmarks))
+        guides = {name: self.guides.get(name, info.source) for name, info in fitted.items()} | more
+        return replace(self, guides=guides)
 
     def save(self) -> None:
         JOB_FORMAT.write(self.folder / MANIFEST, self)

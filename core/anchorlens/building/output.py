@@ -14,7 +14,7 @@ from anchorlens.bundle.reading import OWN_PAIRS
 from anchorlens.errors import AnchorlensError
 from anchorlens.utils.files import locked, remove_abandoned_scratch, remove_if_empty, scratch_folder, writing
 from anchorlens.utils.manifests import ManifestFormat
-from anchorlens.utils.outputs import check_outside_stored_folders, visible_entries
+from anchorlens.utils.outputs import check_outside_stored_folders, check_writable, visible_entries
 
 SUBFOLDERS = ("guides", "recipes", "transforms", "maps", "scores")
 SCORED_PAIRS = ("starter", OWN_PAIRS, *PAIR_DATASETS)
@@ -52,7 +52,8 @@ def remove_bundle(folder: Path) -> None:
 def check_bundle_folder(folder: Path) -> None:
     check_outside_stored_folders(folder)
     names = {entry.name for entry in visible_entries(folder)}
-    if _own_files(folder):
+    check_writable(folder)
+    if _own_files(folder) or (folder / JOURNAL).is_file():
         names -= {MANIFEST, ANCHORS, *SUBFOLDERS}
     if names:
         raise AnchorlensError(
@@ -100,10 +101,10 @@ def _install(scratch: Path, folder: Path) -> None:
     new_files = _own_files(scratch)
     if in_the_way := (new_files - old_files) & _present_files(folder):
         raise AnchorlensError(f"{folder / min(in_the_way)} is not the bundle's own, and would be lost. Move it.")
-    for file in new_files:
-        (folder / file).parent.mkdir(exist_ok=True)
 
     JOURNAL_FORMAT.write(folder / JOURNAL, Journal(sorted(old_files | new_files)))
+    for file in new_files:
+        (folder / file).parent.mkdir(exist_ok=True)
     (folder / MANIFEST).unlink(missing_ok=True)
     for file in old_files - new_files:
         (folder / file).unlink()

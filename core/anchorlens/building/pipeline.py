@@ -13,6 +13,7 @@ from anchorlens.building.fitting import build_bundle, check_guide_name
 from anchorlens.building.guides import (
     Guide,
     Tell,
+    built_recipe,
     check_corpus_is_large_enough,
     default_guides,
     needs_run,
@@ -32,7 +33,6 @@ from anchorlens.utils.paths import cache_folder
 if TYPE_CHECKING:
     from anchorlens.encoders.encoder import Encoder
 
-DEFAULT_RECIPE = "blended"
 RUN_CACHE_VERSION = 2  # raise it when a run gains something that a fit needs
 
 
@@ -81,7 +81,7 @@ def build_from_model(request: BuildRequest, tell: Tell, report: Report = no_repo
         command=request.command,
         opened=opened,
         tell=tell,
-        default_recipe=DEFAULT_RECIPE,
+        default_recipe=built_recipe(sources),
     )
 
 
@@ -104,20 +104,17 @@ def _extract(
     request: BuildRequest, corpus: Corpus, sources: Mapping[str, str], tell: Tell, report: Report
 ) -> tuple[Path, dict[str, Guide]]:
     """The finished run's folder, and the guides that were opened to check them. The model is freed on return."""
-    from anchorlens.anchors.extract import extract_with, stored_echo
+    from anchorlens.anchors.extract import encoder_options, extract_with
     from anchorlens.encoders.encoder import Encoder
 
-    echo = request.echo
-    if echo is None and request.run:
-        echo = stored_echo(request.run)
     encoder = Encoder(
         request.model,
         request.layers,
         device=request.device,
         dtype=request.dtype,
-        echo=echo,
         template=request.template,
         report=report,
+        **encoder_options(request.run, request.model, request.echo),
     )
     opened = {}
     for name, source in sources.items():

@@ -15,7 +15,7 @@ from anchorlens.anchors.run import is_run, remove_run
 from anchorlens.building.job import BuildJob, Extraction, job_folders, runs_folder
 from anchorlens.building.output import remove_bundle
 from anchorlens.errors import AnchorlensError
-from anchorlens.utils.files import LOCK, atomic_file, remove_abandoned_scratch, writing
+from anchorlens.utils.files import LOCK, remove_abandoned_scratch, write_file, writing
 
 WORKER_MODULE = "anchorlens.cli.worker"
 WORKER_LOCK = ".lock"
@@ -37,8 +37,7 @@ class JobStatus(msgspec.Struct, frozen=True):
     warnings: tuple[str, ...] = ()
 
     def save(self, folder: Path) -> None:
-        with atomic_file(folder / STATUS) as scratch:
-            scratch.write_bytes(msgspec.json.encode(self))
+        write_file(folder / STATUS, msgspec.json.encode(self))
 
 
 def is_running(folder: Path) -> bool:

@@ -22,6 +22,7 @@ GUIDES = {
     "roberta-base:fasttext": "fastText",
     TOPICS + SHIPPED_SGNS: "Topics (SGNS)",
     "model": "The model's own",
+    f"{TOPICS}model": "Topics (the model's own)",
     "corpus": "Trained on the corpus",
 }
 
@@ -84,7 +85,7 @@ def guide_sources(typed: Iterable[str]) -> dict[str, str]:
 
 def _guide_source(typed: str) -> tuple[str, str]:
     """A name for a guide, and its source."""
-    if typed == TOPICS + SHIPPED_SGNS:
+    if typed in GUIDES and typed.startswith(TOPICS):
         return "topics", typed
     if typed in GUIDES or is_gensim_name(typed):
         return typed.rpartition(":")[2], typed

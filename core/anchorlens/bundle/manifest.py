@@ -1,11 +1,13 @@
 """What bundle.json holds, and where a bundle's other files are."""
 
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from anchorlens.anchors.run import RunManifest, RunTotals
+from anchorlens.encoders.locations import located, remember, without_path
 from anchorlens.utils.manifests import ManifestFormat
 
 MANIFEST = "bundle.json"
@@ -32,7 +34,7 @@ class GuideInfo(Struct, frozen=True, omit_defaults=True):
 class BundleManifest(Struct, frozen=True, omit_defaults=True):
     """`anchorlens` is the release that wrote it. The bundle keeps the `kept` most frequent of its run's anchors.
 
-    `default_recipe` is the one that the app opens it with.
+    It opens with `default_recipe`, wherever it is opened.
     """
 
     anchorlens: str
@@ -53,15 +55,8 @@ class BundleManifest(Struct, frozen=True, omit_defaults=True):
         assert self.run.totals is not None
         return self.run.totals
 
-    @property
-    def format_version(self) -> int:
-        """A release that knows only version 1 would leave out the damping of the recipe `blended`."""
-        if any("blended" in guide.recipes for guide in self.guides.values()):
-            return 2
-        return self.run.format_version
 
-
-BUNDLE_FORMAT = ManifestFormat("bundle", 2, BundleManifest)
+BUNDLE_FORMAT = ManifestFormat("bundle", 3, BundleManifest)
 
 
 def part_path(folder: Path, kind: str, *names: str) -> Path:
@@ -70,7 +65,26 @@ def part_path(folder: Path, kind: str, *names: str) -> Path:
 
 
 def write_bundle_manifest(folder: Path, manifest: BundleManifest) -> None:
-    BUNDLE_FORMAT.write(folder / MANIFEST, manifest, manifest.format_version)
+    """People pass bundles on, so the builder's paths are left out, and so are commands' arguments."""
+    remember(manifest.run.encoder)
+    run = replace(manifest.run, encoder=without_path(manifest.run.encoder), command=_name_of(manifest.run.command))
+    guides = {name: replace(info, source=_last_part(info.source)) for name, info in manifest.guides.items()}
+    BUNDLE_FORMAT.write(
+        folder / MANIFEST, replace(manifest, command=_name_of(manifest.command), run=run, guides=guides)
+    )
+
+
+def read_bundle_manifest(folder: Path) -> BundleManifest:
+    manifest = BUNDLE_FORMAT.read(folder / MANIFEST)
+    return replace(manifest, run=replace(manifest.run, encoder=located(manifest.run.encoder, folder)))
+
+
+def _name_of(command: str) -> str:
+    return " ".join(command.split()[:2])
+
+
+def _last_part(source: str) -> str:
+    return PureWindowsPath(source).name or source  # it splits at both kinds of slash
 
 
 def is_bundle(folder: Path) -> bool:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from anchorlens.bundle.manifest import ANCHORS, BUNDLE_FORMAT, MANIFEST, is_bundle, part_path
+from anchorlens.bundle.manifest import ANCHORS, is_bundle, part_path, read_bundle_manifest
 from anchorlens.bundle.packing import unpack, unpack_named
-from anchorlens.bundle.scores import StoredScores
+from anchorlens.bundle.scores import SpaceScores, StoredScores
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.table import WordTable
-from anchorlens.text.languages import get_language
+from anchorlens.text.languages import ENGLISH, get_language
 from anchorlens.transform import Preparation, Transform
 from anchorlens.utils.arguments import as_path
 from anchorlens.utils.arrays import Arrays, read_arrays
@@ -50,7 +50,7 @@ class Maps:
 class Bundle:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.manifest = BUNDLE_FORMAT.read(folder / MANIFEST)
+        self.manifest = read_bundle_manifest(folder)
         self.encoder = self.manifest.run.encoder
         self.guides = self.manifest.guides
         self.language = get_language(self.manifest.run.language)
@@ -68,7 +68,7 @@ class Bundle:
 
     @property
     def default_guide(self) -> str:
-        return "sgns" if "sgns" in self.guides else next(iter(self.word_guides or self.guides))
+        return "sgns" if "sgns" in self.guides else next(iter(self.guides))
 
     @property
     def word_guides(self) -> list[str]:
@@ -80,12 +80,18 @@ class Bundle:
         return self.manifest.default_recipe if self.manifest.default_recipe in recipes else recipes[0]
 
     @property
-    def reference(self) -> str:
-        """The set of pairs that thresholds come from: the user's own, or else WiC, or else the starter pairs."""
-        for name in (OWN_PAIRS, "wic"):
-            if self.scores(name):
-                return name
-        return "starter"
+    def reference(self) -> str | None:
+        """The pairs that thresholds come from: the user's own or, in English, WiC or else the starter pairs."""
+        if self.scores(OWN_PAIRS):
+            return OWN_PAIRS
+        if self.language != ENGLISH:
+            return None
+        return "wic" if self.scores("wic") else "starter"
+
+    def reference_scores(self, key: str) -> SpaceScores | None:
+        """Those pairs' scores in one space, with its threshold. With none, the space gives no verdicts."""
+        stored = self.scores(self.reference) if self.reference else None
+        return stored.systems.get(key) if stored else None
 
     @cached_property
     def fingerprint(self) -> str:

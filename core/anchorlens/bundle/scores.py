@@ -40,13 +40,15 @@ class StoredScores:
     """Every space's scores on one set of pairs, by `system_key`.
 
     `digest` names the pairs that the rows belong to. `embeddings` are those of the set's examples, by the usage's
-    key. `subword_counts` is the number of subwords in each pair's more divided target.
+    key. `subword_counts` is the number of subwords in each pair's more divided target. `pair_keys` are kept
+    for a user's own pairs, to know them again in another file.
     """
 
     digest: str
     systems: dict[str, SpaceScores]
     embeddings: dict[str, Embedding]
     subword_counts: np.ndarray
+    pair_keys: frozenset[str] = frozenset()
 
     def save(self, path: Path) -> None:
         spaces = self.systems.values()
@@ -60,7 +62,8 @@ class StoredScores:
         for key, space in self.systems.items():
             thresholds[key] = None if np.isnan(space.threshold) else space.threshold
         subwords = {key: embedding.subwords for key, embedding in self.embeddings.items()}
-        write_arrays(path, arrays, {"digest": self.digest, "thresholds": thresholds, "subwords": subwords})
+        notes = {"digest": self.digest, "thresholds": thresholds, "subwords": subwords, "pairs": sorted(self.pair_keys)}
+        write_arrays(path, arrays, notes)
 
     @classmethod
     def load(cls, path: Path) -> "StoredScores":
@@ -73,4 +76,4 @@ class StoredScores:
         embeddings = {}
         for row, (key, subwords) in enumerate(notes["subwords"].items()):
             embeddings[key] = Embedding(arrays["vectors"][row].astype(np.float32), tuple(subwords))
-        return cls(notes["digest"], systems, embeddings, arrays["pieces"])
+        return cls(notes["digest"], systems, embeddings, arrays["pieces"], frozenset(notes.get("pairs", ())))

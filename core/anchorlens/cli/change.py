@@ -22,6 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the most to sample of each word from each corpus (default: %(default)s)",
     )
     parser.add_argument("--space", choices=("raw", "before", "after"), default="after", help="default: after")
+    parser.add_argument(
+        "--independent",
+        action="store_true",
+        help="each line of a file is a document of its own, as in a file of tweets",
+    )
     add_corpus_options(parser)
     add_bundle_options(parser)
     add_hardware_options(parser)
@@ -38,8 +43,8 @@ def run(args: argparse.Namespace) -> None:
 
     words = read_word_list("".join(text_chunks(args.words.expanduser(), lambda size: None)))
     system = open_system(args)
-    first = search(args, args.first, words, system.language)
-    second = search(args, args.second, words, system.language)
+    first = search(args, args.first, words, system.language, args.independent)
+    second = search(args, args.second, words, system.language, args.independent)
     groups = {word: (Group.found(first[word]), Group.found(second[word])) for word in words}
 
     encoder = CachedEncoder(system.bundle.encoder, args.device, args.dtype)

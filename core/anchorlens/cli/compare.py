@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Print the cosine of two usages: raw, before and after the transform."""
-    from anchorlens.analysis.wording import label, threshold_source
+    from anchorlens.analysis.wording import label, no_threshold_notice, threshold_source
     from anchorlens.lens import Lens
 
     system = open_system(args)
@@ -31,6 +31,8 @@ def run(args: argparse.Namespace) -> None:
         lines.append(line)
     if judged:
         lines.append(f"Thresholds are fitted on {threshold_source(system.bundle)}.")
+    else:
+        lines.append(no_threshold_notice(system.bundle, system.alpha))
     result = {
         **cosines,
         "words": comparison.words,

@@ -80,7 +80,7 @@ def _evaluate_own_pairs(args: argparse.Namespace) -> None:
 
     fit = args.fit or args.save
     study = study_pairs(system, given, predictions, fit, lambda usages: encoded()(usages), note)
-    table = scores_table(study, predictions)
+    table = scores_table(study, predictions, note)
     lines = _own_lines(table)
     if args.save:
         save_thresholds(system.bundle, given.pairs, encoded())
@@ -111,14 +111,18 @@ def _own_lines(table: "pd.DataFrame") -> list[str]:
     heading = f"{'':12}{metric + ' (95%)':25}{'Less before (95%)':26}"
     lines = [heading + "Threshold" if source else heading.rstrip()]
     for space, row in table.to_dict("index").items():
-        score = f"{row['score']:.3f} ({row['low']:.3f}, {row['high']:.3f})"
-        gain = "" if space == "before" else f"{row['gain']:+.3f} ({row['gain_low']:+.3f}, {row['gain_high']:+.3f})"
+        score = _with_interval(row["score"], row["low"], row["high"], ".3f")
+        gain = "" if space == "before" else _with_interval(row["gain"], row["gain_low"], row["gain_high"], "+.3f")
         threshold = "" if math.isnan(row["threshold"]) else f"{row['threshold']:.2f}"
         lines.append(f"{space:12}{score:25}{gain:26}{threshold}".rstrip())
     lines.append(f"On {table['pairs'].iloc[0]:,} pairs. A gain whose interval holds 0 is within noise.")
     if source:
         lines.append(f"Each pair is judged at a threshold that was fitted on {source}.")
     return lines
+
+
+def _with_interval(value: float, low: float, high: float, style: str) -> str:
+    return f"{value:{style}}" if math.isnan(low) else f"{value:{style}} ({low:{style}}, {high:{style}})"
 
 
 def _evaluate_benchmarks(args: argparse.Namespace) -> None:
@@ -141,7 +145,7 @@ def _score_lines(results: dict[str, "BenchmarkResult"]) -> list[str]:
         line = f"{BENCHMARKS[name].title:11}{result.raw:8.3f}{result.before:8.3f}{result.after:8.3f}"
         for baseline, score in (("raw", result.raw), ("before", result.before)):
             low, high = result.gain_intervals[baseline]
-            line += f"   {result.after - score:+.3f} ({low:+.3f}, {high:+.3f})"
+            line += "   " + _with_interval(result.after - score, low, high, "+.3f")
         lines.append(line)
     return [*lines, "A gain whose interval holds 0 is within noise."]
 
@@ -153,6 +157,6 @@ def _wic_lines(result: "BenchmarkResult") -> list[str]:
         accuracies = "".join(f"{100 * accuracy:7.1f}" for accuracy in scores.accuracy.values())
         lines.append(f"{space:6}{accuracies}{scores.auc:7.3f}{scores.threshold:11.2f}")
     for split, flips in result.flips.items():
-        test = f"McNemar's test, p = {flips.mcnemar_p:.2g}"
+        test = f"p = {flips.p_value:.2g}"
         lines.append(f"Flips on {split}: {flips.fixed} fixed, {flips.broken} broken ({test})")
     return lines

@@ -7,6 +7,7 @@ from anchorlens.bundle.manifest import BundleManifest
 from anchorlens.cli.options import add_hardware_options, add_json_option, parse_guides, parse_named, positive
 from anchorlens.cli.output import emit, note
 from anchorlens.errors import AnchorlensError
+from anchorlens.recipes import RECIPES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--keep", type=positive, default=10_000, help="anchors kept for maps and neighbours (default: 10000)"
     )
     parser.add_argument("--no-maps", action="store_true", help="skip the UMAP maps, which take most of the time")
+    parser.add_argument(
+        "--recipe", choices=RECIPES, help="what it opens with (default: as the bundle that it replaces, or paper)"
+    )
     add_hardware_options(parser)
     add_json_option(parser)
 
@@ -51,6 +55,7 @@ def run(args: argparse.Namespace) -> None:
         dtype=args.dtype,
         command=args.command_line,
         tell=note,
+        default_recipe=args.recipe,
     )
     report_bundle(args, manifest)
 

@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
+from typing import Any
 
 from anchorlens.cli import (
     anchors,
@@ -49,6 +50,20 @@ COMMANDS = {
 }
 
 
+class _Once(argparse.Action):
+    """A flag that is given twice never loses its first value in silence: lists are joined, and others refused."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, args: argparse.Namespace, values: Any, flag: str | None = None
+    ) -> None:
+        if self.dest in args.given and self.nargs != "+":
+            raise AnchorlensError(f"{flag} is given twice, and takes one value. Run the command once for each.")
+        if self.dest in args.given:
+            values = getattr(args, self.dest) + values
+        args.given += (self.dest,)
+        setattr(args, self.dest, values)
+
+
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="anchorlens",
@@ -59,7 +74,8 @@ def make_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, module in COMMANDS.items():
         command = commands.add_parser(name, help=module.run.__doc__, description=module.run.__doc__, allow_abbrev=False)
-        command.set_defaults(run=module.run)
+        command.register("action", None, _Once)
+        command.set_defaults(run=module.run, given=())
         module.add_arguments(command)
     return parser
 

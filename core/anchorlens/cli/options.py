@@ -75,7 +75,7 @@ def add_hardware_options(parser: argparse.ArgumentParser) -> None:
 
 def add_transform_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--guide", type=str.lower, help="default: sgns, or else the bundle's first guide")
-    parser.add_argument("--recipe", default="paper", help=f"one of: {', '.join(RECIPES)} (default: paper)")
+    parser.add_argument("--recipe", help=f"one of: {', '.join(RECIPES)} (default: the bundle's)")
     parser.add_argument(
         "--alpha", type=float, default=0.5, help="how far to move towards the guide, 0 to 1 (default: 0.5)"
     )

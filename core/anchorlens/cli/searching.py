@@ -17,9 +17,13 @@ MAX_PROBLEMS_SHOWN = 5
 
 
 def search(
-    args: argparse.Namespace, sources: Sequence[str], words: Sequence[str], language: Language
+    args: argparse.Namespace,
+    sources: Sequence[str],
+    words: Sequence[str],
+    language: Language,
+    independent: bool = False,
 ) -> dict[str, Concordance]:
-    collection = find_collection(sources, language, args.format, args.text_column)
+    collection = find_collection(sources, language, args.format, args.text_column, independent)
     survey = collection.survey()
     for state, rows in (("left out", survey.problems), ("used with a doubt", survey.doubts)):
         if rows:

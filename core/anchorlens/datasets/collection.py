@@ -12,10 +12,11 @@ from cachetools import LRUCache, cached
 
 from anchorlens.datasets.corpora import corpus_sources
 from anchorlens.datasets.pairfiles.grid import MAX_ROWS, FileLimits
-from anchorlens.datasets.usage_tables import TextTable, marks_a_word, read_text_table
+from anchorlens.datasets.usage_tables import TextTable, documents_of, marks_a_word, read_text_table
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.concordance import MAX_USAGES, Concordance, Hit, Sampler, surroundings
+from anchorlens.text.concordance import MAX_USAGES, Concordance, FoundUsage, Hit, Sampler, surroundings
 from anchorlens.text.corpus import Corpus, find_corpus
+from anchorlens.text.formats.records import MAX_RECORD_CHARACTERS
 from anchorlens.text.labels import in_natural_order, label_key, spelled_alike
 from anchorlens.text.languages import ENGLISH, Language, get_language
 from anchorlens.text.matching import WordMatcher
@@ -26,7 +27,6 @@ FILE = "file"
 FOLDER = "folder"
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".parquet", ".xlsx"}
 MAX_TABLE_BYTES = 20_000_000  # a larger table is streamed as running text, without its other columns
-MIN_FILES_AS_DOCUMENTS = 20
 MAX_GROUPS = 1000
 CACHED_ROWS = 100_000
 
@@ -67,7 +67,10 @@ class Survey:
 
 @dataclass(frozen=True)
 class Collection:
-    """`format` and `text_column` are as in Corpus. With either, a table is read as running text."""
+    """`format` and `text_column` are as in Corpus. With either, a table is read as running text.
+
+    A document is an article, a table's row or else a whole file. With `independent`, each line of a file is one.
+    """
 
     parts: tuple[TextFile | TextTable, ...]
     language: Language = ENGLISH
@@ -75,6 +78,7 @@ class Collection:
     text_column: str | None = None
     limits: FileLimits = FileLimits()  # noqa: RUF009
     max_characters: int | None = None  # of running text, since a small file may unpack to any length
+    independent: bool = False
 
     @property
     def size(self) -> int:
@@ -136,9 +140,10 @@ class Collection:
     def _hits(self, words: Sequence[str], advance: Advance) -> Iterator[tuple[str, Hit]]:
         matcher = WordMatcher(list(dict.fromkeys(words)), self.language)
         characters = 0
-        for number, part in enumerate(self.parts):
+        for part in self.parts:
+            source = str(part.path.absolute()) if isinstance(part, TextFile) else part.name
             if table := self._table_in(part):
-                yield from _hits_in_table(table, matcher, number)
+                yield from _hits_in_table(table, matcher, source, self.independent)
                 advance(part.size if isinstance(part, TextFile) else 0)
                 continue
             assert isinstance(part, TextFile)
@@ -150,15 +155,14 @@ class Collection:
                         f"The texts hold over {self.max_characters:,} characters, which is the limit."
                     )
                 for match in matcher.find(paragraph):
-                    yield match.word, Hit(surroundings(paragraph, match), (number, document), fields)
+                    yield match.word, Hit(surroundings(paragraph, match), (source, document), fields)
 
     def _paragraphs(self, file: TextFile, advance: Advance) -> Iterator[tuple[int, str]]:
-        """Each with its document's number. Where the format has none, one is a file among many, or else a paragraph."""
+        """Each with the number of its document in the file."""
         corpus = Corpus((file.path,), self.format, self.text_column, self.language)
-        is_one_document = len(self.parts) >= MIN_FILES_AS_DOCUMENTS
         try:
             for number, (document, paragraph) in enumerate(corpus.numbered_paragraphs(advance)):
-                yield document or (0 if is_one_document else number), paragraph
+                yield number if self.independent else document, paragraph
         except AnchorlensError as error:
             raise AnchorlensError(str(error).replace(str(file.path), file.name)) from None
 
@@ -183,7 +187,7 @@ def _read_table(file: TextFile, language: Language, limits: FileLimits) -> TextT
         content = file.path.read_bytes()
     except OSError as error:
         raise AnchorlensError(f"Could not read {file.name}: {error.strerror}.") from error
-    if content.count(b"\n") > MAX_ROWS:
+    if content.count(b"\n") > MAX_ROWS or max(map(len, content.splitlines()), default=0) > MAX_RECORD_CHARACTERS:
         return None
     return read_text_table(file.name, content, language, limits)
 
@@ -199,9 +203,10 @@ def _place_of(part: TextFile | TextTable) -> dict[str, str]:
     return {FILE: part.name, FOLDER: folder[0] if folder else "(top folder)"}
 
 
-def _hits_in_table(table: TextTable, matcher: WordMatcher, number: int) -> Iterator[tuple[str, Hit]]:
+def _hits_in_table(table: TextTable, matcher: WordMatcher, source: str, independent: bool) -> Iterator[tuple[str, Hit]]:
     sought_as = {word: matcher.words_for(word) for word in set(table.words)}
     place = _place_of(table)
+    documents = documents_of(table.rows, table.columns, source if table.is_list else None, independent)
     for index, (row, marked_word) in enumerate(zip(table.rows, table.words, strict=True)):
         if isinstance(row, Usage):
             found = [(word, row) for word in sought_as[marked_word]]
@@ -209,8 +214,7 @@ def _hits_in_table(table: TextTable, matcher: WordMatcher, number: int) -> Itera
             found = [(match.word, surroundings(row, match)) for match in matcher.find(row)]
         for word, usage in found:
             fields = place | {column: cells[index] for column, cells in table.columns.items()}
-            document = row.text if isinstance(row, Usage) else (number, index)
-            yield word, Hit(usage, document, fields, is_whole=isinstance(row, Usage))
+            yield word, Hit(usage, documents[index], fields, is_whole=isinstance(row, Usage))
 
 
 def find_collection(
@@ -218,6 +222,7 @@ def find_collection(
     language: Language = ENGLISH,
     format: str | None = None,
     text_column: str | None = None,
+    independent: bool = False,
 ) -> Collection:
     """From files, folders, globs and named corpora. A file is named by its path from the folder that holds them all."""
     paths = [path for source in sources for path in corpus_sources(str(as_path(source, "A corpus")))]
@@ -226,7 +231,7 @@ def find_collection(
         raise AnchorlensError("Give at least one file or folder of text.")
     top = os.path.commonpath([path.absolute().parent for path in corpus.files])
     files = [TextFile.at(path, path.absolute().relative_to(top).as_posix()) for path in corpus.files]
-    return Collection(tuple(files), language, corpus.format, corpus.text_column)
+    return Collection(tuple(files), language, corpus.format, corpus.text_column, independent=independent)
 
 
 def find_usages(
@@ -237,13 +242,15 @@ def find_usages(
     language: str = "en",
     format: str | None = None,
     text_column: str | None = None,
+    independent: bool = False,
 ) -> list[str]:
     """Every form of a word in a corpus, as bracketed sentences in the corpus's order.
 
-    Past `limit`, they are an even sample of the whole corpus, the same each time.
+    Past `limit`, they are an even sample of the whole corpus, the same each time. Each keeps its document, for
+    `Lens.change`. With `independent`, each line of a file is a document.
     """
     check_count(limit, "limit")
     check_text(word, "The word")
     sources = corpus if isinstance(corpus, Iterable) and not isinstance(corpus, str) else [corpus]
-    collection = find_collection(sources, get_language(language), format, text_column)
-    return [usage.marked for usage in collection.search([word], limit)[word].usages]
+    collection = find_collection(sources, get_language(language), format, text_column, independent)
+    return [FoundUsage.of(hit) for hit in collection.search([word], limit)[word].hits]

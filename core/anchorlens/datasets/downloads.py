@@ -6,16 +6,19 @@ import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError, DownloadError
-from anchorlens.utils.files import atomic_file, file_digest
+from anchorlens.utils.files import file_digest, write_file
 from anchorlens.utils.paths import data_folder
 from anchorlens.utils.progress import progress_bar
 
 GITHUB = "https://raw.githubusercontent.com"
 TIMEOUT_SECONDS = 5.0
+TRIES = 3  # of a download that began and then broke off
+MAX_BYTES = 30_000_000  # from one address, which is several times the largest that is listed
 
 
 @dataclass(frozen=True)
@@ -53,8 +56,7 @@ class DataFile:
             data = bz2.compress(data)
         if not self.matches(data):
             raise DownloadError(f"What {self.urls[0]} sent has the wrong checksum, so it was not kept.")
-        with atomic_file(self.path) as scratch:
-            scratch.write_bytes(data)
+        write_file(self.path, data)
         return self.path
 
 
@@ -88,13 +90,28 @@ class PairDataset(Dataset):
         return self.read(self.files[0].fetch().read_bytes())
 
 
-def _download(url: str) -> bytes:
-    import pooch
+class _Capped(io.BytesIO):
+    def write(self, chunk: Any) -> int:
+        if self.tell() + len(chunk) > MAX_BYTES:
+            raise DownloadError(f"The download is over {MAX_BYTES / 1e6:.0f} MB, so it is not the published file.")
+        return super().write(chunk)
 
-    content = io.BytesIO()
+
+def _download(url: str, tries: int = TRIES) -> bytes:
+    """With no connection at all, it fails at once, since a page may be waiting."""
+    import pooch
+    import requests
+
+    content = _Capped()
     try:
         pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)(url, content, None)
     except OSError as error:  # requests' errors are among these
+        broke_off = content.tell() > 0 or isinstance(error, requests.exceptions.ChunkedEncodingError)
+        is_busy = (
+            isinstance(error, requests.HTTPError) and error.response is not None and error.response.status_code >= 500
+        )
+        if tries > 1 and (broke_off or is_busy):
+            return _download(url, tries - 1)
         host = urlsplit(url).hostname
         raise DownloadError(
             f"The download from {host} failed: {_root_cause(error)}. Check the network, and try again."

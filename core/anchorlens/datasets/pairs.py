@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from anchorlens.text.usage import Usage
+from anchorlens.utils.statistics import Bootstrap
 
 Kind = Literal["binary", "graded", "unlabelled"]
 
@@ -60,8 +61,8 @@ class Pair:
 
     @property
     def key(self) -> str:
-        """Names the two usages, whatever the pair's row, label or order."""
-        keys = sorted([self.first.key, self.second.key])
+        """Names the two usages, by their first parts, whatever the pair's row, label or order."""
+        keys = sorted(usage.each_part()[0].key for usage in (self.first, self.second))
         return hashlib.sha256("".join(keys).encode()).hexdigest()[:16]
 
 
@@ -120,11 +121,20 @@ class PairSet:
     def splits(self) -> list[str]:
         return list(dict.fromkeys(pair.split for pair in self.pairs))
 
+    @property
+    def held_out_split(self) -> str | None:
+        """The split that headline figures come from, where another one fits the thresholds."""
+        return "test" if self.fit_split == "train" else None
+
     @cached_property
-    def word_ids(self) -> np.ndarray:
-        """A number for each word. Pairs of one word are not independent, so intervals count words."""
-        ids: dict[str, int] = {}
-        return np.array([ids.setdefault(pair.word, len(ids)) for pair in self.pairs])
+    def words(self) -> np.ndarray:
+        """A number for each pair's word, whatever its case or the pairs' order."""
+        return np.unique(np.array([pair.word.casefold() for pair in self.pairs], dtype=object), return_inverse=True)[1]
+
+    @cached_property
+    def bootstrap(self) -> Bootstrap:
+        """Pairs of one word are alike, so words are drawn. All systems get the same samples."""
+        return Bootstrap(self.words)
 
     @cached_property
     def keys(self) -> list[str]:

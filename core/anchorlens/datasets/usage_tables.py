@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from anchorlens.datasets.pairfiles.columns import best_columns, quoted_names
+from anchorlens.datasets.pairfiles.columns import best_columns, plain, quoted_names
 from anchorlens.datasets.pairfiles.formats import FORMATS, delimited, read_grid
 from anchorlens.datasets.pairfiles.formats.quoting import Dialect, RowReader
 from anchorlens.datasets.pairfiles.grid import FileLimits, Grid, Row, as_cell, printable
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 # A usage is read as the first side of a pair.
 _ROLES = ("sentence1", "word1", "start1", "end1", "range1", "token1")
+_LIST = "one usage a line"
+_DOCUMENT_COLUMNS = ("document", "documentid", "doc", "docid", "textid", "articleid", "book", "filename", "file")
 _MARKED_WORD = re.compile(r"\[[^\W\d][^\[\]]{0,60}\]|</\w+>")
 
 
@@ -42,6 +44,7 @@ class UsageTable:
     columns: dict[str, list[str]]
     problems: list[Problem]
     doubts: list[Problem]
+    is_list: bool = False  # one usage a line, with no header
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +57,7 @@ class TextTable:
     columns: Mapping[str, Sequence[str]]
     problems: Sequence[Problem] = ()
     doubts: Sequence[Problem] = ()
+    is_list: bool = False
 
 
 def read_text_table(name: str, content: bytes, language: Language, limits: FileLimits) -> TextTable | None:
@@ -68,6 +72,22 @@ def read_text_table(name: str, content: bytes, language: Language, limits: FileL
         )
     used = [grid.header[column] for column in roles.values()]
     return replace(table, columns={column: cells for column, cells in table.columns.items() if column not in used})
+
+
+def documents_of(
+    rows: Sequence[Usage | str], columns: Mapping[str, Sequence[str]], file: str | None, independent: bool
+) -> list[Hashable]:
+    """Each row's document: the `file` that only lists them, or that which a column names, or else its own text."""
+    texts: list[Hashable] = [row if isinstance(row, str) else row.text for row in rows]
+    if independent:
+        return texts
+    if file:
+        return [file] * len(rows)
+    by_name = {plain(name): cells for name, cells in columns.items()}
+    for name in _DOCUMENT_COLUMNS:
+        if name in by_name:
+            return [cell.strip() or text for cell, text in zip(by_name[name], texts, strict=True)]
+    return texts
 
 
 def marks_a_word(text: str) -> bool:
@@ -86,7 +106,7 @@ def _marked_table(name: str, grid: Grid, roles: dict[str, int], language: Langua
     for usage, place in zip(table.usages, table.rows, strict=True):
         stated = printable(stated_word(_cells(grid.rows[place], roles), "1"))
         words.append(stated or lemma_of(usage.word, language))
-    return TextTable(name, table.usages, words, table.columns, table.problems, table.doubts)
+    return TextTable(name, table.usages, words, table.columns, table.problems, table.doubts, table.is_list)
 
 
 def _plain_table(name: str, grid: Grid, roles: dict[str, int]) -> TextTable:
@@ -154,7 +174,7 @@ def _single_column(source: Source) -> Grid | None:
     if has_header:
         start = next(index for index, line in enumerate(lines) if line.strip()) + 1
         return Grid.of(["text"], RowReader(Dialect("\t"), 1).rows(lines, start), [])
-    return Grid.of(["text"], (Row(number, [line]) for number, line in enumerate(lines, 1)), [])
+    return Grid.of(["text"], (Row(number, [line]) for number, line in enumerate(lines, 1)), [_LIST])
 
 
 def _columns_for(role: str, header: Sequence[str]) -> list[int]:
@@ -201,7 +221,7 @@ def _read_usages(grid: Grid, language: Language) -> UsageTable:
     columns = {}
     for column, name in enumerate(grid.header):
         columns[name] = [printable(grid.rows[place].cells[column]) for place in places]
-    return UsageTable(usages, places, columns, problems, doubts)
+    return UsageTable(usages, places, columns, problems, doubts, is_list=_LIST in grid.how)
 
 
 def _read_row(row: Row, roles: dict[str, int], finder: TargetFinder, language: Language) -> tuple[Usage, str | None]:

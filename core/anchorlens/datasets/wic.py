@@ -15,7 +15,7 @@ from anchorlens.datasets.tsv import token_usage
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.forms import forms_of
 from anchorlens.text.usage import Usage
-from anchorlens.utils.files import atomic_file
+from anchorlens.utils.files import write_file
 
 SPLITS = ("train", "dev", "test")
 PAIRS_DIGEST = "300f206cb573eb00cb55bb9d425307d05ddff56f84855728c7b4a0a0c6014385"
@@ -121,8 +121,8 @@ def accept_upload(data: bytes) -> PairSet:
     """Check an uploaded zip and keep it for next time. A zip of the same files, packed again, will do."""
     pairs = read_official_wic(data)
     target = WIC_FILE.path if WIC_FILE.matches(data) else _repacked_path()
-    with suppress(AnchorlensError), atomic_file(target) as scratch:  # the data folder may be read-only
-        scratch.write_bytes(data)
+    with suppress(AnchorlensError):  # the data folder may be read-only
+        write_file(target, data)
     return pairs
 
 

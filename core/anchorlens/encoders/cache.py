@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -20,7 +21,8 @@ from anchorlens.utils.progress import progress_bar
 if TYPE_CHECKING:
     from anchorlens.encoders.encoder import Encoder
 
-VERSION = 1  # raise it when the same usage would get another vector
+MAX_BYTES = 5_000_000_000  # past it, the entries that were used longest ago are removed
+VERSION = 2  # raise it when the same usage would get another vector
 CHUNK_USAGES = 512  # each chunk is a file, so a stopped call loses one at most
 
 
@@ -73,12 +75,23 @@ class CachedEncoder:
         embeddings = encode(usages)
         with suppress(AnchorlensError):
             _save(path, embeddings)
+            _make_room(path.parent)
         return embeddings
 
     def _path(self, usages: list[Usage]) -> Path:
         variant = f"{self._dtype} per layer" if self._per_layer else self._dtype
         key = json.dumps([VERSION, self._spec.to_json(), variant, [usage.key for usage in usages]])
         return cache_folder() / "vectors" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.safetensors"
+
+
+def _make_room(folder: Path) -> None:
+    with suppress(OSError):  # another process may be doing the same
+        entries = [(path, path.stat()) for path in folder.glob("*.safetensors")]
+        size = 0
+        for path, status in sorted(entries, key=lambda entry: -entry[1].st_mtime_ns):
+            size += status.st_size
+            if size > MAX_BYTES:
+                path.unlink()
 
 
 def _characters(usages: Sequence[Usage]) -> int:
@@ -93,6 +106,8 @@ def _save(path: Path, embeddings: list[Embedding]) -> None:
 
 def _load(path: Path) -> list[Embedding]:
     arrays, notes = read_arrays(path)
+    with suppress(OSError):
+        os.utime(path)
     embeddings = []
     for vector, (subwords, truncated) in zip(arrays["vectors"], notes, strict=True):
         embeddings.append(Embedding(vector, tuple(subwords), truncated))

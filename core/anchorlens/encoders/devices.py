@@ -90,15 +90,15 @@ def device_lock(device: torch.device) -> AbstractContextManager[object]:
 
 
 def choose_dtype(device: torch.device, name: str = "auto") -> torch.dtype:
-    """bf16 where the hardware has it. Emulated, it is slower than fp32."""
+    """bf16 where the hardware has it. Emulated, it is slower than fp32, and fp16 overflows in some models."""
     if name not in DTYPES:
         raise AnchorlensError(f"{name!r} is not a number type. Use {', '.join(DTYPES)}.")
     if name == "int16":
         return torch.float32
     if name != "auto":
         return getattr(torch, name)
-    if device.type == "cuda":
-        return torch.bfloat16 if torch.cuda.get_device_capability(device) >= (8, 0) else torch.float16
+    if device.type == "cuda" and torch.cuda.get_device_capability(device) >= (8, 0):
+        return torch.bfloat16
     if device.type == "cpu" and _cpu_has_bfloat16():
         return torch.bfloat16
     return torch.float32

@@ -18,17 +18,21 @@ from anchorlens.encoders.devices import (
 )
 from anchorlens.encoders.families.base import ContextualModel, LoadOptions, ModelInputs
 from anchorlens.encoders.loading import load_model
-from anchorlens.encoders.prompts import check_template, with_echo, with_template
+from anchorlens.encoders.prompts import check_template, with_echo, with_prompt, with_template
+from anchorlens.encoders.queue import small_batches
 from anchorlens.encoders.spec import Embedding, EncoderSpec, Report, no_report
 from anchorlens.encoders.tokens import Spans, TokenRows
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.usage import Usage
 
+CHARACTERS_AT_ONCE = 200_000  # a tokenizer needs hundreds of bytes for each token
+
 
 class Encoder:
     """A contextual model on a device, and a choice of layers.
 
-    `echo` and `template` are as in EncoderSpec. An echo of None is on for a causal model and off for any other.
+    `echo`, `template` and `prompt` are as in EncoderSpec. An echo of None is on for a causal model and off for any
+    other, and a prompt of None is the model's own.
     With `pretokenized`, texts are words that were split at white space already, and reach the model as they are.
     """
 
@@ -42,6 +46,7 @@ class Encoder:
         dtype: str = "auto",
         echo: bool | None = False,
         template: str | None = None,
+        prompt: str | None = None,
         pretokenized: bool = False,
         report: Report = no_report,
     ) -> None:
@@ -53,7 +58,11 @@ class Encoder:
         self.model = loaded.model
         if echo is None:
             echo = self.model.is_causal
-        self.spec = EncoderSpec(loaded.name, loaded.revision, checked_layers(self.model, layers), echo, template)
+        if prompt is None:
+            prompt = self.model.prompt
+        self.spec = EncoderSpec(
+            loaded.name, loaded.revision, checked_layers(self.model, layers), echo, template, prompt
+        )
         self.tokenizer = self.model.tokenizer
         self.dtype = self.model.dtype
         self.width = self.model.width
@@ -81,6 +90,7 @@ class Encoder:
             dtype=dtype,
             echo=spec.echo if spec.layers else None,
             template=spec.template,
+            prompt=spec.prompt if spec.layers else None,
             report=report,
         )
 
@@ -93,9 +103,14 @@ class Encoder:
         return other
 
     def encode(self, usages: Sequence[Usage]) -> list[Embedding]:
-        """Usages that share a text share one pass."""
-        if not usages:
-            return []
+        """Usages that share a text share one pass. A target in several parts is the mean of all their subwords."""
+        parts = dict.fromkeys(part for usage in usages for part in usage.each_part())
+        embeddings: dict[Usage, Embedding] = {}
+        for batch in small_batches(list(parts), CHARACTERS_AT_ONCE):
+            embeddings.update(zip(batch, self._encode_parts(batch), strict=True))
+        return [_joined([embeddings[part] for part in usage.each_part()]) for usage in usages]
+
+    def _encode_parts(self, usages: Sequence[Usage]) -> list[Embedding]:
         rows = self.rows(self._spans(usages))
         if (rows.row_of_span < 0).any():
             word = usages[int(rows.row_of_span.argmin())].word
@@ -121,6 +136,8 @@ class Encoder:
             spans = with_template(spans, self.spec.template)
         if self.spec.echo:
             spans = with_echo(spans)
+        if self.spec.prompt:
+            spans = with_prompt(spans, self.spec.prompt)
         return self.model.rows(spans)
 
     def cost(self, texts: Sequence[str], span_counts: np.ndarray) -> np.ndarray:
@@ -129,7 +146,7 @@ class Encoder:
             texts = [f"{text} {self.spec.template}" for text in texts]
         if self.spec.echo:
             texts = [f"{text} {text}" for text in texts]
-        cost = self.tokenizer.cost(texts, span_counts)
+        cost = self.tokenizer.cost([self.spec.prompt + text for text in texts], span_counts)
         if self.spec.template:
             return np.minimum(cost, self.tokenizer.window) * span_counts
         if self.model.is_causal and not self.spec.echo:  # a text's first word may get a row of its own
@@ -190,6 +207,14 @@ class Encoder:
         subwords *= to_device(batch.weights, self.device)[:, None]
         pooled = torch.zeros(len(batch.spans), self.width, device=self.device)
         return pooled.index_add_(0, to_device(batch.targets, self.device), subwords)
+
+
+def _joined(parts: list[Embedding]) -> Embedding:
+    if len(parts) == 1:
+        return parts[0]
+    vector = np.average([part.vector for part in parts], axis=0, weights=[len(part.subwords) for part in parts])
+    subwords = tuple(subword for part in parts for subword in part.subwords)
+    return Embedding(vector.astype(np.float32), subwords, any(part.truncated for part in parts))
 
 
 def checked_layers(model: ContextualModel, layers: Sequence[int] | None) -> tuple[int, ...]:

@@ -26,6 +26,8 @@ WEIGHT_FILES = (
     "pytorch_model.bin",
     "pytorch_model.bin.index.json",
 )
+ADAPTER = "adapter_config.json"
+PROMPTS = "config_sentence_transformers.json"
 # The owners of names that had none, and that papers still use.
 FORMER_NAMES = {
     "FacebookAI": ("roberta-base", "roberta-large", "xlm-roberta-base", "xlm-roberta-large"),
@@ -62,14 +64,18 @@ def cached_folder(name: str, revision: str) -> Path | None:
 def fetch_model(name: str, revision: str | None, report: Report) -> Path:
     """The cache's folder for a model at `revision`, or at its newest. The folder is named after the commit."""
     report("Contacting the model hub", 0)
+    folder = None
     try:
         folder = _fetch_file(name, "config.json", revision, report).parent
+        for file in (ADAPTER, PROMPTS):
+            _fetch_if_there(name, file, folder.name)
         _fetch_weights(name, folder.name, report)
         _fetch_tokenizer(name, folder.name)
     except ModelUnavailableError:
         raise
     except Exception as error:  # the hub and its HTTP client share no base class
-        raise ModelUnavailableError(f"The model {name} could not be loaded: {_explain(name, error)}") from error
+        cause = _explain(name, error, has_begun=folder is not None)
+        raise ModelUnavailableError(f"The model {name} could not be loaded: {cause}") from error
     return folder
 
 
@@ -79,6 +85,19 @@ def fetch_config(name: str) -> Path:
         return _fetch_file(full_name(name), "config.json", None, no_report)
     except Exception as error:  # the hub and its HTTP client share no base class
         raise ModelUnavailableError(f"The model {name} could not be loaded: {_explain(name, error)}") from error
+
+
+def adapter_error(name: str) -> ModelUnavailableError:
+    return ModelUnavailableError(
+        f"The model {name} has a LoRA or other PEFT adapter ({ADAPTER}), which would be left out. Merge it with "
+        "peft's merge_and_unload(), save the result in a new folder, and give that."
+    )
+
+
+def _fetch_if_there(name: str, file: str, revision: str | None) -> Path | None:
+    with suppress(RemoteEntryNotFoundError, LocalEntryNotFoundError):
+        return _fetch_file(name, file, revision, no_report)
+    return None
 
 
 def _fetch_weights(name: str, commit: str, report: Report) -> None:
@@ -118,11 +137,15 @@ def _fetch_file(name: str, file: str, revision: str | None, report: Report) -> P
     return Path(huggingface_hub.hf_hub_download(name, file, revision=revision, tqdm_class=ReportingBar))
 
 
-def _explain(name: str, error: Exception) -> str:
+def _explain(name: str, error: Exception, has_begun: bool = False) -> str:
     if isinstance(error, GatedRepoError):
         return f"it is gated. Accept its terms at https://huggingface.co/{name}, and then run: hf auth login"
     if isinstance(error, RepositoryNotFoundError):
         return "the hub has no model of that name. Check its spelling or, if it is private, run: hf auth login"
     if isinstance(error, RemoteEntryNotFoundError):
-        return "it has no config.json, so it is not a transformers model."
+        return (
+            "it has no config.json, so it is not a whole transformers model. Merge a LoRA adapter into its base first."
+        )
+    if has_begun and not isinstance(error, LocalEntryNotFoundError):
+        return f"its download broke off: {first_sentence(error)}. Try again."
     return f"{first_sentence(error)}. Check the name, and that huggingface.co can be reached."

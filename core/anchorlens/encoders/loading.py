@@ -11,8 +11,11 @@ from anchorlens.encoders.families.base import ContextualModel, LoadOptions
 from anchorlens.encoders.families.transformer import quiet
 from anchorlens.encoders.spec import shipped_model
 from anchorlens.errors import ModelUnavailableError
+from anchorlens.utils.files import file_digest
 
+SETTINGS_FILES = ("config.json", "tokenizer.json")
 SAMPLE_BYTES = 1 << 20
+SAMPLED_DIGITS = 40
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,12 @@ def load_model(name: str, revision: str | None, options: LoadOptions) -> LoadedM
 
 
 def _from_folder(name: str, folder: Path, revision: str | None, options: LoadOptions) -> LoadedModel:
+    if revision is None:
+        _refuse_adapter(name, folder)
     family = _family_of(name, folder)
-    fingerprint = _fingerprint(family.weight_files(folder))
+    weights = sorted(family.weight_files(folder))
+    is_sampled = revision is not None and len(revision) == SAMPLED_DIGITS
+    fingerprint = _sampled_digest(weights) if is_sampled else _digest(folder, weights)
     if revision not in (None, fingerprint):
         raise ModelUnavailableError(f"The model in {folder} has changed since its anchors were made.")
     return LoadedModel(name, fingerprint, _load(name, folder, options))
@@ -53,6 +60,8 @@ def _from_hub(name: str, revision: str | None, options: LoadOptions) -> LoadedMo
             return LoadedModel(name, revision, _load(name, folder, options))
     with quiet():
         folder = hub.fetch_model(name, revision, options.report)
+    if revision is None:
+        _refuse_adapter(name, folder)
     return LoadedModel(name, folder.name, _load(name, folder, options))
 
 
@@ -71,14 +80,25 @@ def _family_of(name: str, folder: Path) -> type[ContextualModel]:
     raise ModelUnavailableError(f"The model {name} could not be loaded: its folder holds no weights that are known.")
 
 
-def _fingerprint(files: list[Path]) -> str:
-    """Stands in for a revision: a digest of the size and three samples of each weight file."""
+def _refuse_adapter(name: str, folder: Path) -> None:
+    if (folder / hub.ADAPTER).is_file():
+        raise hub.adapter_error(name)
+
+
+def _digest(folder: Path, weights: list[Path]) -> str:
+    """Stands in for a revision. It covers every byte, so a model that is fine-tuned in place gets another."""
+    settings = [folder / name for name in SETTINGS_FILES if (folder / name).is_file()]
+    return hashlib.sha256("".join(map(file_digest, weights + settings)).encode()).hexdigest()
+
+
+def _sampled_digest(files: list[Path]) -> str:
+    """The revision in runs and bundles of versions 1 and 2: the size and three samples of each weight file."""
     digest = hashlib.sha256()
-    for path in sorted(files):
+    for path in files:
         size = path.stat().st_size
         digest.update(str(size).encode())
         with path.open("rb") as file:
             for offset in (0, size // 2, max(0, size - SAMPLE_BYTES)):
                 file.seek(offset)
                 digest.update(file.read(SAMPLE_BYTES))
-    return digest.hexdigest()[:40]
+    return digest.hexdigest()[:SAMPLED_DIGITS]

@@ -1,9 +1,12 @@
-"""Rewriting texts before a model sees them: marking the word with a template, and giving a text twice."""
+"""Rewriting texts before a model sees them: marking the word, giving a text twice, and a prompt."""
+
+import json
+from pathlib import Path
 
 import numpy as np
 
 from anchorlens.encoders.tokens import Spans
-from anchorlens.errors import AnchorlensError
+from anchorlens.errors import AnchorlensError, ModelUnavailableError
 
 PLACEHOLDER = "{word}"
 
@@ -33,3 +36,21 @@ def with_echo(spans: Spans) -> Spans:
     shift = np.array([len(text) + 1 for text in spans.texts])[spans.text]
     texts = [f"{text} {text}" for text in spans.texts]
     return Spans(texts, spans.text, spans.start + shift, spans.end + shift)
+
+
+def with_prompt(spans: Spans, prompt: str) -> Spans:
+    return Spans(
+        [prompt + text for text in spans.texts], spans.text, spans.start + len(prompt), spans.end + len(prompt)
+    )
+
+
+def default_prompt(path: Path) -> str:
+    """What sentence-transformers puts before each text, from a model's settings, if it has any."""
+    if not path.is_file():
+        return ""
+    try:
+        settings = json.loads(path.read_bytes())
+        name = settings.get("default_prompt_name")
+        return str(settings["prompts"][name]) if name else ""
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise ModelUnavailableError(f"its default prompt cannot be read from {path.name}") from error

@@ -31,7 +31,7 @@ class EncoderSpec(msgspec.Struct, frozen=True, omit_defaults=True):
     """A model at one revision, the layers that are averaged, and how a usage is put to it. Layer 0 is the input.
 
     With `echo` the text is given twice, and the word is taken from the second copy. A `template` such as
-    `<t> {word} </t>` marks the word.
+    `<t> {word} </t>` marks the word, and a `prompt` goes before the text.
     """
 
     model: str
@@ -39,6 +39,7 @@ class EncoderSpec(msgspec.Struct, frozen=True, omit_defaults=True):
     layers: tuple[int, ...]
     echo: bool = False
     template: str | None = None
+    prompt: str = ""
 
     def to_json(self) -> dict[str, Any]:
         return msgspec.json.decode(msgspec.json.encode(self))

@@ -45,15 +45,17 @@ STYLES = f"""
 
 
 def cards_html(cosines: Mapping[str, float], scores: Mapping[str, SpaceScores], recipe: str) -> str:
-    """A card for each space: the cosine, its verdict, and where it lies among pairs whose senses are known."""
-    shown = cosine_range(cosines, scores)
+    """A card for each space: the cosine and, given `scores`, its verdict and its place among labelled pairs."""
     subtitles = SUBTITLES | {"before": RECIPES.get(recipe, PaperRecipe).before}
     cards = []
     for space, cosine in cosines.items():
+        if not scores:
+            cards.append(card_html(TITLES[space], subtitles[space], cosine))
+            continue
         threshold = scores[space].threshold
         judged = f"Judged <b>{verdict(cosine, threshold)}</b>"
         margin = f"<small>{margin_text(cosine, threshold)}, {threshold:.3f}</small>"
-        gauge = gauge_html(space, cosine, scores[space], shown)
+        gauge = gauge_html(space, cosine, scores[space], cosine_range(cosines, scores))
         cards.append(card_html(TITLES[space], subtitles[space], cosine, f"{gauge}{judged}<br>{margin}"))
     return f'<div class="al-cards">{"".join(cards)}</div>'
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import moves
 from anchorlens.datasets.starter import starter_usages
 from anchorlens.lessons.usages import encode_starter_usages
-from anchorlens.utils.statistics import bootstrap_by_word, interval
+from anchorlens.utils.statistics import Bootstrap, Resampled
 from anchorlens.utils.vectors import cosine_matrix
 
 SINGLE_SENSE = "Within the sense of a one-sense word"
@@ -22,11 +21,11 @@ KINDS = (SINGLE_SENSE, WITHIN_SENSE, BETWEEN_SENSES, BETWEEN_WORDS)
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """Mean cosine distances over words, and bootstrap samples of their change."""
+    """Mean cosine distances over words, and their change."""
 
     before: float
     after: float
-    resampled_changes: np.ndarray
+    change: Resampled
     words: int
 
 
@@ -37,7 +36,9 @@ def spreads(system: System) -> dict[str, Spread]:
     by_kind = {}
     for kind in KINDS:
         changes = after[kind] - before[kind]
-        resampled = changes[_word_samples(len(changes))].mean(axis=1)
+        resampled = Bootstrap(range(len(changes)), seed=len(changes)).mean(
+            changes
+        )  # the same words get the same samples
         by_kind[kind] = Spread(float(before[kind].mean()), float(after[kind].mean()), resampled, len(changes))
     return by_kind
 
@@ -64,27 +65,21 @@ def _distances_by_word(system: System, space: str) -> dict[str, np.ndarray]:
     return {kind: np.array(values) for kind, values in means.items()}
 
 
-@cache
-def _word_samples(word_count: int) -> np.ndarray:
-    """Seeded by the number of words, so that kinds over the same words get the same samples."""
-    return np.array(bootstrap_by_word(range(word_count), seed=word_count))
-
-
 def spread_findings(by_kind: Mapping[str, Spread]) -> list[str]:
     single = by_kind[SINGLE_SENSE]
     within = by_kind[WITHIN_SENSE]
     between = by_kind[BETWEEN_SENSES]
     single_change = _describe_interval(
-        single.resampled_changes,
+        single.change,
         positive="**against** the paper's explanation",
         negative="**as the paper says**",
         unsure="within noise",
     )
     beside_others = _describe_interval(
-        single.resampled_changes - within.resampled_changes, positive="less", negative="more", unsure="about as much"
+        single.change - within.change, positive="less", negative="more", unsure="about as much"
     )
     gap = _describe_interval(
-        between.resampled_changes - within.resampled_changes,
+        between.change - within.change,
         positive="wider",
         negative="narrower",
         unsure="unchanged within noise",
@@ -96,9 +91,10 @@ def spread_findings(by_kind: Mapping[str, Spread]) -> list[str]:
     ]
 
 
-def _describe_interval(resampled: np.ndarray, positive: str, negative: str, unsure: str) -> str:
+def _describe_interval(resampled: Resampled, positive: str, negative: str, unsure: str) -> str:
     """The phrase that the interval supports, and the interval."""
-    low, high = interval(resampled)
+    estimate = resampled.estimate()
+    low, high = estimate.low, estimate.high
     if low > 0:
         phrase = positive
     elif high < 0:

@@ -19,7 +19,7 @@ from anchorlens.text.words import can_be_anchor, words_of
 LABEL = "label"
 MADE_UP_PERIOD = "made-up period"
 MADE_TO_CHANGE = ("mouse", "fan")  # these have one sense in each made-up period
-RANKED_EXAMPLES = ("bank", "bat", "crane", "daughter", "fan", "mouse", "oxygen")
+RANKED_EXAMPLES = ("bank", "bat", "crane", "fan", "match", "mouse", "spring")
 _HEADERS = {*TEXT_NAMES, "sentence", "sentences", "usage", "usages", "context", "example", "examples"}
 
 

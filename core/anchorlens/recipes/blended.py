@@ -77,7 +77,7 @@ def _forms_and_bases(run: AnchorRun) -> tuple[list[int], list[int]]:
     forms = []
     bases = []
     for word, row in row_of.items():
-        base = lemma_of(word, language) if word == word.lower() else word.lower()
+        base = lemma_of(word, language) if word == language.lower(word) else language.lower(word)
         if base != word and base in row_of:
             forms.append(row)
             bases.append(row_of[base])

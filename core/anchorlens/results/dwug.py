@@ -7,7 +7,7 @@ from anchorlens.analysis.wording import guide_title
 from anchorlens.results.numbers import Number, with_interval
 from anchorlens.results.rendering import Cell, Table
 from anchorlens.results.shipped import FiguresFile
-from anchorlens.utils.estimate import Estimate
+from anchorlens.utils.statistics import Estimate
 
 MEASURES = {
     "score": "Change, by score (Spearman)",

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from anchorlens.analysis.probing.score import ProbeScore
 from anchorlens.results.shipped import FiguresFile
-from anchorlens.utils.estimate import Estimate
+from anchorlens.utils.statistics import Estimate
 
 
 class Perplexity(Struct, frozen=True):

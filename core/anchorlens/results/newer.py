@@ -26,6 +26,7 @@ class LanguageResult(Struct, frozen=True):
 
     language: str
     guide: str
+    recipe: str
     anchors: int
     accuracy: dict[str, float]
     gains: dict[str, Estimate]
@@ -79,16 +80,19 @@ def model_verdicts(newer: NewerResults) -> list[str]:
 def languages_table(newer: NewerResults) -> Table:
     rows: list[list[Cell]] = []
     for result in newer.languages:
-        row: list[Cell] = [f"{get_language(result.language).name}, guide {result.guide}", Number(result.anchors, 0)]
+        row: list[Cell] = [
+            f"{get_language(result.language).name}, {result.guide}, {result.recipe}",
+            Number(result.anchors, 0),
+        ]
         row += [score_on("wic", accuracy) for accuracy in result.accuracy.values()]
         row += [gain_on("wic", gain) for gain in result.gains.values()]
         rows.append(row)
     note = (
         "xlm-roberta-base on MCL-WiC's development sets: accuracy in percent, with thresholds cross-validated. Anchors "
-        "come from a small treebank of each language. French also chose the default guide, so only Chinese is a fresh "
+        "come from a small treebank of each language. French also chose the default, so only Chinese is a fresh "
         "test. Intervals are 95%, and bold ones leave out 0."
     )
-    header = ["Language", "Anchors", "Raw", "Before", "After", "Over raw", "Over before"]
+    header = ["Language, guide and recipe", "Anchors", "Raw", "Before", "After", "Over raw", "Over before"]
     return Table("French and Chinese", header, rows, note)
 
 

@@ -14,7 +14,7 @@ from anchorlens.results.systems import MAIN, after, before, raw
 
 PUBLISHED_NOTE = f"Published rows are from {SOURCE}."
 INTERVALS_NOTE = "Intervals are 95%, and bold ones leave out 0."
-GAINS_HEADER = ("System", *BENCHMARK_TITLES.values(), "McNemar's p")
+GAINS_HEADER = ("System", *BENCHMARK_TITLES.values(), "WiC p")
 CONTROL_TITLES = {
     "raw": "Raw vectors",
     "before/standardised": "Standardising alone",
@@ -37,9 +37,9 @@ def score_cells(
 
 
 def gain_cells(results: Results, system: str, baseline: str) -> list[Cell]:
-    """The gain on each benchmark, then McNemar's p on WiC."""
+    """The gain on each benchmark, then the p-value of that on WiC."""
     gains = [gain_of(results, system, baseline, benchmark) for benchmark in BENCHMARK_TITLES]
-    return [*gains, _p_value_cell(results.systems[system].mcnemar.get(baseline))]
+    return [*gains, _p_value_cell(results.systems[system].p_values.get(baseline))]
 
 
 def _p_value_cell(p_value: float | None) -> Cell:

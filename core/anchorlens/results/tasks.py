@@ -9,7 +9,7 @@ from anchorlens.lessons.elmo import PUBLISHED_SCORES, SOURCE
 from anchorlens.results.elmo_records import TaskFigures, TaskResult
 from anchorlens.results.numbers import Number, percent, percent_with_interval
 from anchorlens.results.rendering import Cell, Table
-from anchorlens.utils.estimate import Estimate
+from anchorlens.utils.statistics import Estimate
 
 COLUMN_TITLES = {
     "static": "Static alone",

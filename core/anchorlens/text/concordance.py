@@ -50,6 +50,18 @@ class Hit(NamedTuple):
     is_whole: bool = False  # a table gave this very text, so it is not cut down to one sentence
 
 
+class FoundUsage(str):
+    """A bracketed usage that remembers its document."""
+
+    document: Hashable
+
+    @classmethod
+    def of(cls, hit: Hit) -> "FoundUsage":
+        found = cls(hit.usage.marked)
+        found.document = hit.document
+        return found
+
+
 @dataclass(frozen=True, eq=False)
 class Concordance:
     """A sample of a word's usages in the corpus's order, and how often the whole corpus has each form."""
@@ -77,7 +89,7 @@ class Sampler:
         self._forms: Counter[str] = Counter()
 
     def add(self, hit: Hit) -> None:
-        self._forms[hit.usage.word.lower()] += 1
+        self._forms[self._language.lower(hit.usage.word)] += 1
         self._sample.offer(hit)
 
     def concordance(self) -> Concordance:

@@ -21,8 +21,8 @@ def lemma_of(word: str, language: Language = ENGLISH) -> str:
     import simplemma
 
     if not language.lemmatizer_codes:
-        return word.lower()
-    return simplemma.lemmatize(word.lower(), lang=language.lemmatizer_codes).lower()
+        return language.lower(word)
+    return language.lower(simplemma.lemmatize(language.lower(word), lang=language.lemmatizer_codes))
 
 
 @lru_cache(maxsize=50_000)
@@ -30,10 +30,10 @@ def forms_of(word: str, language: Language = ENGLISH) -> frozenset[str]:
     """The word in lower case, and the base forms that it may have. Forms of one word share an entry."""
     import simplemma
 
-    lower = word.lower()
+    lower = language.lower(word)
     forms = {lower}
     for code in language.lemmatizer_codes:
-        forms.add(simplemma.lemmatize(lower, lang=code).lower())
+        forms.add(language.lower(simplemma.lemmatize(lower, lang=code)))
     if "en" in language.codes:
         forms.add(_ALSO_PAST.get(lower, lower))
         forms.update(base for base in _regular_bases(lower) if len(base) > 2 and simplemma.is_known(base, lang="en"))
@@ -44,13 +44,13 @@ def forms_of(word: str, language: Language = ENGLISH) -> frozenset[str]:
 def inflections(words: tuple[str, ...], language: Language = ENGLISH) -> dict[str, set[str]]:
     """Every form of each word, in lower case. A word with none of its own, such as "planes", gets its base form's."""
     lemmas = {word: lemma_of(word, language) for word in words}
-    listed = _listed_forms({*lemmas.values(), *map(str.lower, lemmas)}, language)
+    listed = _listed_forms({*lemmas.values(), *map(language.lower, lemmas)}, language)
     found = {}
     for word, lemma in lemmas.items():
-        has_own_forms = bool(listed[word.lower()] - {word.lower()})
-        looks_like_lemma = word.lower()[:3] == lemma[:3]  # someone who asks for "été" does not want "être"
-        base = lemma if looks_like_lemma and not has_own_forms else word.lower()
-        found[word] = {word.lower(), base} | listed[base]
+        has_own_forms = bool(listed[language.lower(word)] - {language.lower(word)})
+        looks_like_lemma = language.lower(word)[:3] == lemma[:3]  # someone who asks for "été" does not want "être"
+        base = lemma if looks_like_lemma and not has_own_forms else language.lower(word)
+        found[word] = {language.lower(word), base} | listed[base]
         if "en" in language.codes:
             found[word] |= {form for form in _english_candidates(base) if base in forms_of(form, language)}
     return found
@@ -63,8 +63,10 @@ def _listed_forms(bases: set[str], language: Language) -> dict[str, set[str]]:
     listed: dict[str, set[str]] = {base: set() for base in bases}
     for code in language.lemmatizer_codes:
         for form, base in DefaultDictionaryFactory().get_dictionary(code).items():
-            if base.lower() in listed and not re.search("['’]", form):  # not "mouse's", in which "mouse" is found
-                listed[base.lower()].add(form.lower())
+            if language.lower(base) in listed and not re.search(
+                "['’]", form
+            ):  # not "mouse's", in which "mouse" is found
+                listed[language.lower(base)].add(language.lower(form))
     return listed
 
 

@@ -1,6 +1,7 @@
 """Languages. What is known of each comes from libraries, so a new one usually needs no line here."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice
@@ -18,11 +19,19 @@ ENGLISH_STOP_WORDS = frozenset(
     onto over under up down out off after before very too also""".split()  # noqa: SIM905
 )
 # Written without spaces between words, which ICU's dictionaries find.
-UNSPACED = frozenset({"zh", "ja", "th", "lo", "km", "my"})
+UNSPACED = frozenset({"zh", "ja", "th", "lo", "km", "my", "yue", "wuu", "lzh"})
+NO_LANGUAGE = ("und", "mul", "zxx")  # the codes for unknown, several and none
+DOTLESS_I = frozenset({"tr", "az", "crh", "gag"})
 # Where a library files a language under another code, or it has more than its one likeliest script.
 _LEMMATIZER_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs"}
 _STOP_WORD_CODES = {"nb": "no", "nn": "no"}
-_SCRIPTS = {"zh": ["Hani"], "ja": ["Hani", "Hira", "Kana"], "ko": ["Hang", "Hani"], "sr": ["Cyrl", "Latn"]}
+_SCRIPTS = {
+    "Hans": ["Hani"],
+    "Hant": ["Hani"],
+    "ja": ["Hani", "Hira", "Kana"],
+    "ko": ["Hang", "Hani"],
+    "sr": ["Cyrl", "Latn"],
+}
 
 _RUN_OF_LETTERS = regex.compile(r"(?V1)\p{Han}|\p{L}[[\p{L}\p{M}]--\p{Han}]*")
 SAMPLE_SENTENCES = 200
@@ -70,6 +79,12 @@ class Language:
             words |= _stop_words(code)
         return frozenset(words)
 
+    def lower(self, text: str) -> str:
+        """In lower case, with every character where it was. Turkish pairs I with ı, and İ with i."""
+        if self.codes[0] in DOTLESS_I:
+            text = text.replace("I", "ı")
+        return text.replace("İ", "i").lower()
+
     def mismatch(self, text: str) -> str | None:
         """A sentence for the user, if most of the text's words are in a script that this language does not use."""
         words = _RUN_OF_LETTERS.findall(text[:SAMPLE_CHARACTERS])
@@ -92,7 +107,7 @@ ENGLISH = Language(("en",))
 
 
 def get_language(code: str) -> Language:
-    """The language with an ISO 639-1 code such as `fr`, or those of several, as in `en,zh`."""
+    """The language with an ISO 639 code such as `fr` or `fil`, or those of several, as in `en,zh`."""
     if not isinstance(code, str):
         raise AnchorlensError(f"A language is a code such as en or fr, not {type(code).__name__}.")
     codes = dict.fromkeys(_checked_code(part) for part in code.split(","))
@@ -100,32 +115,37 @@ def get_language(code: str) -> Language:
     return ENGLISH if language == ENGLISH else language
 
 
-def guess_language(sentences: Iterable[str]) -> Language | None:
-    """The likeliest language of the first sentences, as a default to show. None if they tell of none with a code."""
+def guess_language(sentences: Iterable[str]) -> Language:
+    """The likeliest language of the first sentences, as a default to show. Where none is likely, the user must say."""
     import py3langid
 
     sample = " ".join(islice(sentences, SAMPLE_SENTENCES))[:SAMPLE_CHARACTERS]
     if not _RUN_OF_LETTERS.search(sample):
-        return None
+        raise AnchorlensError("The corpus begins with no words, so its language cannot be told. Give its code.")
     code, _ = py3langid.classify(sample)
-    if code not in _english_names():
-        return None
-    language = get_language(code)
-    return None if language.mismatch(sample) else language
+    with suppress(AnchorlensError):
+        language = get_language(code)
+        if not language.mismatch(sample):
+            return language
+    raise AnchorlensError("The corpus's language cannot be told from its first sentences. Give its code, such as fr.")
 
 
 def _checked_code(typed: str) -> str:
     """A region, as in `pt-BR`, changes nothing here."""
     code = typed.strip().lower().replace("_", "-").partition("-")[0]
-    if code == "en" or code in _english_names():
+    if code == "en":
+        return code
+    from babel.core import get_global
+
+    if len(code) == 3:  # the shortest code is used: fr for fra
+        code = get_global("language_aliases").get(code, code).partition("_")[0]
+    if code in _english_names():
         return code
     codes_by_name = {name.lower(): known for known, name in _english_names().items()}
     if code in codes_by_name:
-        raise AnchorlensError(
-            f"Give a language by its ISO 639-1 code. For {typed.strip()} it is {codes_by_name[code]}."
-        )
+        raise AnchorlensError(f"Give a language by its ISO 639 code. For {typed.strip()} it is {codes_by_name[code]}.")
     raise AnchorlensError(
-        f"{typed.strip()!r} is not a language code. Give a two-letter ISO 639-1 code such as en, fr or zh, "
+        f"{typed.strip()!r} is not a language code. Give an ISO 639 code such as en, fr or zh, "
         "or several with commas: en,zh."
     )
 
@@ -134,17 +154,15 @@ def _checked_code(typed: str) -> str:
 def _english_names() -> dict[str, str]:
     from babel import Locale
 
-    return {code: name for code, name in Locale("en").languages.items() if len(code) == 2}
+    return {code: name for code, name in Locale("en").languages.items() if len(code) <= 3 and code not in NO_LANGUAGE}
 
 
 def _scripts(code: str) -> list[str]:
     """ISO 15924 codes."""
     from babel.core import get_global, parse_locale
 
-    if code in _SCRIPTS:
-        return _SCRIPTS[code]
-    likeliest = get_global("likely_subtags").get(code, code)
-    return [parse_locale(likeliest)[2] or "Latn"]
+    script = parse_locale(get_global("likely_subtags").get(code, code))[2] or "Latn"
+    return _SCRIPTS.get(code) or _SCRIPTS.get(script) or [script]
 
 
 def _stop_words(code: str) -> frozenset[str]:

@@ -33,6 +33,7 @@ class WordMatcher:
 
     def __init__(self, words: Sequence[str], language: Language) -> None:
         self._words = set(words)
+        self._language = language
         self._words_by_form: dict[str, list[str]] = defaultdict(list)
         for word, forms in _forms_by_word(words, language).items():
             for form in forms:
@@ -49,7 +50,7 @@ class WordMatcher:
 
     def find(self, text: str) -> list[Match]:
         """In the order of the text."""
-        folded = _folded(text)
+        folded = self._language.lower(text)
         matches = []
         for start, end in sorted([*self._spaced_spans(folded), *self._unspaced_spans(folded)]):
             matches += [Match(word, start, end) for word in self._words_by_form[folded[start:end]]]
@@ -59,7 +60,7 @@ class WordMatcher:
         """The word that this is, or else those that it is a form of."""
         if form in self._words:
             return [form]
-        return self._words_by_form.get(_folded(form), [])
+        return self._words_by_form.get(self._language.lower(form), [])
 
     def _spaced_spans(self, text: str) -> Iterator[tuple[int, int]]:
         for first_letters in self._starts.intersection(_LETTERS.findall(text)):
@@ -83,7 +84,7 @@ def _forms_by_word(words: Sequence[str], language: Language) -> dict[str, set[st
     for word in words:
         for part in parts[word]:
             for form in inflected.get(part, [part.strip(QUOTES)]):
-                forms[word] |= _spellings(form)
+                forms[word] |= _spellings(form, language)
     return forms
 
 
@@ -94,21 +95,16 @@ def _parts_of(word: str) -> list[str]:
     parts = [" ".join(part.strip().strip("[]").split()) for part in word.split("|")]
     if not all(_LETTERS.search(part) for part in parts):
         raise AnchorlensError(f"“{word}” is not a word to look for. Give one such as plane.")
-    return [unicodedata.normalize("NFC", part.replace("İ", "i")) for part in parts]
+    return [unicodedata.normalize("NFC", part) for part in parts]
 
 
-def _spellings(form: str) -> set[str]:
+def _spellings(form: str, language: Language) -> set[str]:
     """With accents as one character or two, and either apostrophe."""
     if not _LETTERS.search(form):
         return set()
     spellings = {form, form.replace("'", "’"), form.replace("’", "'")}
     spellings |= {unicodedata.normalize("NFD", spelling) for spelling in spellings}
-    return set(map(_folded, spellings))
-
-
-def _folded(text: str) -> str:
-    """In lower case, with every character where it was. Only İ would become two."""
-    return text.replace("İ", "i").lower()
+    return set(map(language.lower, spellings))
 
 
 def _spans_of(form: str, text: str) -> Iterator[tuple[int, int]]:

@@ -1,6 +1,7 @@
 """Finding the word to compare in sentences that do not all mark it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -37,8 +38,7 @@ def shared_words(sentences: Sequence[Usage | str], language: Language = ENGLISH)
     marked = [sentence.word for sentence in sentences if isinstance(sentence, Usage)]
     candidates = marked or _content_words(str(sentences[0]), language)
     searches = [_Search(sentence, language) for sentence in sentences]
-    # Without spaces, a word's letters turn up inside other words. Only a word that the user chose is sought there.
-    find = _Search.places if marked or not language.is_unspaced else _Search.forms
+    find = _Search.places if marked else _Search.forms  # only a word that the user chose is sought inside others
     found: dict[tuple[tuple[Usage, ...], ...], SharedWord] = {}
     for word in dict.fromkeys(candidates):
         places = tuple(find(search, word) for search in searches)
@@ -73,7 +73,7 @@ def only_usages(typed: Sequence["str | Usage"], language: Language = ENGLISH) ->
 
 
 def _content_words(text: str, language: Language) -> list[str]:
-    return [word for word in words_of(text, language) if word.lower() not in language.stop_words]
+    return [word for word in words_of(text, language) if language.lower(word) not in language.stop_words]
 
 
 class _Search:
@@ -82,14 +82,16 @@ class _Search:
     def __init__(self, sentence: Usage | str, language: Language) -> None:
         self.sentence = sentence
         self.language = language
-        self.words = []
+        self._spans_by_form: dict[str, list[tuple[int, int]]] = defaultdict(list)
         if isinstance(sentence, str):
-            self.words = [Usage(sentence, start, end) for start, end in word_spans(sentence, language)]
+            for start, end in word_spans(sentence, language):
+                for form in forms_of(sentence[start:end], language):
+                    self._spans_by_form[form].append((start, end))
 
     def forms(self, word: str) -> tuple[Usage, ...]:
         """The sentence's own words that are forms of `word`."""
-        wanted = forms_of(word, self.language)
-        return tuple(usage for usage in self.words if wanted & forms_of(usage.word, self.language))
+        spans = {span for form in forms_of(word, self.language) for span in self._spans_by_form.get(form, ())}
+        return tuple(Usage(str(self.sentence), *span) for span in sorted(spans))
 
     def places(self, word: str) -> tuple[Usage, ...]:
         """Its forms, or else its very letters, as for a target of two words."""

@@ -2,12 +2,15 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from anchorlens.errors import AnchorlensError
 
 MAX_CHARACTERS = 200_000
+ALSO = "+"  # opens the brackets of a target's later parts
 
 # Backslashes are special only directly before a bracket, where each pair stands for one.
 _BRACKET = re.compile(r"(?<!\\)(\\*+)([\[\]])")
@@ -15,11 +18,15 @@ _BRACKET = re.compile(r"(?<!\\)(\\*+)([\[\]])")
 
 @dataclass(frozen=True)
 class Usage:
-    """A text, and the characters `start` to `end` of the word whose vector is wanted."""
+    """A text, and the characters `start` to `end` of the word whose vector is wanted.
+
+    A target in several parts has the spans of the others in `more`, and is typed as `She [gave] it [+up]`.
+    """
 
     text: str
     start: int
     end: int
+    more: tuple[tuple[int, int], ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 <= self.start < self.end <= len(self.text):
@@ -28,10 +35,16 @@ class Usage:
             )
         if not self.word.strip():
             raise AnchorlensError("The marked span holds no word.")
+        for start, end in self.more:
+            Usage(self.text, start, end)
 
     @property
     def word(self) -> str:
         return self.text[self.start : self.end]
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        return [(self.start, self.end), *self.more]
 
     @property
     def parts(self) -> tuple[str, str, str]:
@@ -41,13 +54,28 @@ class Usage:
     @property
     def marked(self) -> str:
         """The usage as a person would type it."""
-        left, word, right = self.parts
-        return f"{_escaped_before_mark(left)}[{_escaped_before_mark(word)}]{_escaped(right)}"
+        typed = ""
+        position = 0
+        for start, end in self.spans:
+            opening = f"[{ALSO}" if position else "["
+            typed += _escaped_before_mark(self.text[position:start]) + opening
+            typed += _escaped_before_mark(self.text[start:end]) + "]"
+            position = end
+        return typed + _escaped(self.text[position:])
 
     @property
     def key(self) -> str:
         """A digest that names this usage without holding its text."""
-        return hashlib.sha256(f"{self.start} {self.end} {self.text}".encode()).hexdigest()[:20]
+        more = "".join(f"+{start}-{end}" for start, end in self.more)
+        return hashlib.sha256(f"{self.start} {self.end}{more} {self.text}".encode()).hexdigest()[:20]
+
+    def each_part(self) -> "list[Usage]":
+        return [Usage(self.text, *span) for span in self.spans] if self.more else [self]
+
+    def rewritten(self, text: str, new_place: Callable[[int], int]) -> "Usage":
+        """The same target in an edited text. `new_place` says where each character has gone."""
+        first, *more = [(new_place(start), new_place(end - 1) + 1) for start, end in self.spans]
+        return Usage(text, *first, tuple(more))
 
 
 def _escaped(text: str) -> str:
@@ -67,15 +95,20 @@ def read_marks(typed: str) -> Usage | str:
     if not marks:
         return text
     brackets = "".join(mark.bracket for mark in marks)
-    if brackets != "[]":
-        cause = "More than one word is marked" if brackets.count("[]") > 1 else "The brackets do not pair up"
-        raise AnchorlensError(rf"{cause}. Mark one word, as in: a Broadway [play]. Type \[ for a real bracket.")
-    opening, closing = marks
-    inside = text[opening.position : closing.position]
-    if not inside.strip():
-        raise AnchorlensError("The brackets are empty. Put them around a word, as in: a Broadway [play].")
-    start = closing.position - len(inside.lstrip())
-    return Usage(text, start, start + len(inside.strip()))
+    advice = r"Mark one word, as in: a Broadway [play]. Type \[ for a real bracket."
+    if brackets != "[]" * (len(marks) // 2):
+        raise AnchorlensError(f"The brackets do not pair up. {advice}")
+    if any(not text.startswith(ALSO, mark.position) for mark in marks[2::2]):
+        raise AnchorlensError(f"More than one word is marked. {advice} One word in two parts is: [gave] it [+up].")
+    pieces = [text[start:end] for start, end in pairwise([0, *(mark.position for mark in marks), len(text)])]
+    pieces[3::2] = [piece.removeprefix(ALSO) for piece in pieces[3::2]]
+    spans = []
+    for inside, closing in zip(pieces[1::2], list(accumulate(map(len, pieces)))[1::2], strict=True):
+        if not inside.strip():
+            raise AnchorlensError("The brackets are empty. Put them around a word, as in: a Broadway [play].")
+        start = closing - len(inside.lstrip())
+        spans.append((start, start + len(inside.strip())))
+    return Usage("".join(pieces), *spans[0], tuple(spans[1:]))
 
 
 def _check_sentence(typed: object) -> None:
@@ -119,10 +152,5 @@ def as_usage(typed: "str | Usage") -> Usage:
 
 def pretokenized(usage: Usage) -> Usage:
     """The usage as a list of words split at white space: each, the first too, follows one space."""
-    left, word, right = map(_single_spaced, usage.parts)
-    left = " " + left.lstrip()
-    return Usage(left + word + right.rstrip(), len(left), len(left) + len(word))
-
-
-def _single_spaced(text: str) -> str:
-    return re.sub(r"\s+", " ", text)
+    text = " " + " ".join(usage.text.split())
+    return usage.rewritten(text, lambda place: len(" ".join(usage.text[: place + 1].split())))

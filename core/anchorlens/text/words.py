@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from typing import Any
 
 import regex
@@ -26,6 +27,7 @@ _ANY_WORD = regex.compile(
 _UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _UNSPACED_RUN = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}〇]&&{_UNSPACED_SCRIPTS}]+")
 SPACED_LETTER = rf"[[\p{{L}}\p{{M}}]--{_UNSPACED_SCRIPTS}]"
+_WIDE_SPACE = re.compile(r"[^\S\0-\x7f]")
 _HAS_LETTER_NO_DIGIT = regex.compile(r"[^\p{L}\p{N}]*+\p{L}\P{N}*+")
 
 
@@ -79,12 +81,21 @@ def sentences_of(paragraph: str, language: Language = ENGLISH) -> Iterator[str]:
     for start in range(0, len(paragraph), WINDOW_CHARACTERS):
         unfinished = pieces.pop() if pieces else ""
         window = unfinished + paragraph[start : start + WINDOW_CHARACTERS]
-        for sentence in sentencex.segment(language.sentence_code, window):
+        for sentence in _segment(window, language):
             if len(sentence) > MAX_SENTENCE_CHARACTERS:
                 pieces += _cut(sentence)
             else:
                 pieces.append(sentence)
     return _stripped(pieces)
+
+
+def _segment(text: str, language: Language) -> list[str]:
+    """sentencex panics where it cuts inside a space of several bytes, so it is given plain ones."""
+    plain = text if text.isascii() else _WIDE_SPACE.sub(" ", text)
+    sentences = sentencex.segment(language.sentence_code, plain)
+    if plain == text:
+        return sentences
+    return [text[start:end] for start, end in pairwise([0, *accumulate(map(len, sentences))])]
 
 
 def pieces_of(sentence: str) -> Iterator[str]:

@@ -109,6 +109,11 @@ def atomic_file(path: Path) -> Iterator[Path]:
         scratch.replace(path)
 
 
+def write_file(path: Path, content: bytes) -> None:
+    with atomic_file(path) as scratch:
+        scratch.write_bytes(content)
+
+
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
     """Yield a scratch folder that becomes the new folder `path` only once it is whole."""

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from anchorlens.errors import AnchorlensError
-from anchorlens.utils.files import atomic_file
+from anchorlens.utils.files import write_file
 
 Record = TypeVar("Record")
 
@@ -27,13 +27,9 @@ class ManifestFormat(Generic[Record]):
     record_type: type[Record]
     indent: int | None = 2
 
-    def write(self, path: Path, record: Record, version: int | None = None) -> None:
-        """Give an earlier `version` for a record that uses nothing newer, so that earlier releases open it too."""
-        content = {"format": f"anchorlens-{self.kind}", "version": version or self.version}
-        content.update(msgspec.to_builtins(record))
-        text = json.dumps(content, indent=self.indent, ensure_ascii=False)
-        with atomic_file(path) as scratch:
-            scratch.write_text(text + "\n", encoding="utf-8")
+    def write(self, path: Path, record: Record) -> None:
+        content = {"format": f"anchorlens-{self.kind}", "version": self.version} | msgspec.to_builtins(record)
+        write_file(path, f"{json.dumps(content, indent=self.indent, ensure_ascii=False)}\n".encode())
 
     def read(self, path: Path) -> Record:
         if not path.is_file():

@@ -1,9 +1,11 @@
-"""Refusing an output path that would destroy something."""
+"""Refusing an output path that would destroy something, or cannot be written."""
 
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from anchorlens.errors import AnchorlensError
+from anchorlens.utils.files import writing
 from anchorlens.utils.manifests import stored_kind
 
 # The folders whose files belong together, by the name of their manifest.
@@ -17,9 +19,17 @@ def check_outside_stored_folders(path: Path) -> None:
                 raise AnchorlensError(f"{path} is inside {title}, {folder}. Choose a place outside it.")
 
 
+def check_writable(folder: Path) -> None:
+    """Before long work, try a write in the folder or, if it is yet to be made, in the nearest one above it."""
+    existing = next(place for place in (folder.absolute(), *folder.absolute().parents) if place.exists())
+    with writing(folder):
+        tempfile.TemporaryFile(dir=existing).close()
+
+
 def check_output_file(path: Path, inputs: Iterable[Path] = ()) -> None:
     """A command may replace an ordinary file that it is told to write, unless that is one of its inputs."""
     check_outside_stored_folders(path)
+    check_writable(path.parent)
     if not path.exists():
         return
     if not path.is_file():

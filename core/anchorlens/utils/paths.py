@@ -20,16 +20,20 @@ def assets_folder() -> Path:
     return app_folder() / "assets"
 
 
+def user_folder() -> Path:
+    return platformdirs.user_data_path("anchorlens")
+
+
 def data_folder() -> Path:
     """Where public datasets are kept."""
     chosen = os.environ.get("ANCHORLENS_DATA")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("anchorlens") / "data"
+    return Path(chosen).expanduser() if chosen else user_folder() / "data"
 
 
 def workspace_folder() -> Path:
     """Where notebooks and uploaded pairs are kept."""
     chosen = os.environ.get("ANCHORLENS_DESK")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("anchorlens") / "desk"
+    return Path(chosen).expanduser() if chosen else user_folder() / "desk"
 
 
 def builds_folder() -> Path:

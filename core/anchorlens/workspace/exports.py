@@ -14,6 +14,7 @@ from anchorlens.analysis.sides import LoadedSide
 from anchorlens.analysis.slices import SliceGain
 from anchorlens.analysis.wording import label
 from anchorlens.datasets.pairs import Pair
+from anchorlens.encoders.locations import without_path
 from anchorlens.utils.spreadsheet import as_csv
 from anchorlens.workspace.notebook import Notebook
 
@@ -30,7 +31,7 @@ def provenance(
     if predictions:
         columns["before_system"] = f"predictions: {predictions}"
     for name, loaded in sides.items():
-        encoder = loaded.bundle.encoder
+        encoder = without_path(loaded.bundle.encoder)
         columns[f"{name}_system"] = loaded.side.title
         columns[f"{name}_model"] = f"{encoder.model}@{encoder.revision}, {encoder.layer_names}"
         columns[f"{name}_bundle_digest"] = loaded.bundle.fingerprint
@@ -94,6 +95,7 @@ def _pair_columns(pair: Pair, key: str) -> Columns:
         columns[f"sentence{number}"] = usage.text
         columns[f"start{number}"] = usage.start
         columns[f"end{number}"] = usage.end
+        columns[f"range{number}"] = ",".join(f"{start}-{end}" for start, end in usage.spans)
     columns["label"] = label(pair.label) if isinstance(pair.label, bool) else pair.label
     return columns
 

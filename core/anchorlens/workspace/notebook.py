@@ -7,8 +7,7 @@ import json
 import sqlite3
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,26 +17,22 @@ import msgspec
 
 from anchorlens.datasets.pairs import Pair
 from anchorlens.errors import AnchorlensError
+from anchorlens.workspace.database import Store
 from anchorlens.workspace.hosting import OWNER
 
 VERSION = 1
-FILE = "notebooks.sqlite"
 FORMAT = "anchorlens-notebook"
 FIRST_NAME = "My notes"
 MAX_NAME = 60
 MAX_NOTE = 10_000
-BUSY_SECONDS = 20
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS pairs (pair TEXT PRIMARY KEY, first TEXT NOT NULL, second TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS tags (notebook TEXT, pair TEXT, tag TEXT, PRIMARY KEY (notebook, pair, tag));
-CREATE TABLE IF NOT EXISTS notes (
+_SCHEMA = """
+CREATE TABLE pairs (pair TEXT PRIMARY KEY, first TEXT NOT NULL, second TEXT NOT NULL);
+CREATE TABLE tags (notebook TEXT, pair TEXT, tag TEXT, PRIMARY KEY (notebook, pair, tag));
+CREATE TABLE notes (
     notebook TEXT, pair TEXT NOT NULL, id TEXT, written TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (notebook, id)
-);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
+)"""
+STORE = Store("notebooks.sqlite", "The notebooks", VERSION, _SCHEMA)
 
 
 @dataclass(frozen=True)
@@ -64,41 +59,12 @@ class _ExportHeader:
     version: int
 
 
-@contextmanager
-def _transaction(folder: Path, writes: bool = True) -> Iterator[sqlite3.Connection]:
-    """Reading creates no file."""
-    path = folder / FILE
-    try:
-        if writes:
-            folder.mkdir(parents=True, exist_ok=True)
-        where = path if writes or path.exists() else ":memory:"
-        with closing(sqlite3.connect(where, BUSY_SECONDS, isolation_level="IMMEDIATE")) as database:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version > VERSION:
-                raise AnchorlensError(f"{path} is in a newer format than this release reads. Upgrade Anchorlens.")
-            if not version:
-                database.executescript(_SCHEMA)
-            if writes:
-                _check_whole(database)
-            with database:
-                yield database
-    except (OSError, sqlite3.Error) as error:
-        raise AnchorlensError(f"The notebooks in {path} could not be used: {error}. Nothing was changed.") from error
-
-
-def _check_whole(database: sqlite3.Connection) -> None:
-    """SQLite writes happily to the sound pages of a damaged file, from which the note could not be read back."""
-    (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
-    if verdict != "ok":
-        raise sqlite3.DatabaseError("the file is damaged. Restore a copy, or move it away to start afresh")
-
-
 def new_note_id() -> str:
     return uuid.uuid4().hex
 
 
 def notebook_names(folder: Path) -> list[str]:
-    with _transaction(folder, writes=False) as database:
+    with STORE.transaction(folder, writes=False) as database:
         return [name for (name,) in database.execute("SELECT notebook FROM tags UNION SELECT notebook FROM notes")]
 
 
@@ -118,7 +84,7 @@ class Notebook:
         self.name = _checked(name, "A notebook's name", MAX_NAME)
 
     def _select(self, query: str) -> list[Any]:
-        with _transaction(self._folder, writes=False) as database:
+        with STORE.transaction(self._folder, writes=False) as database:
             return database.execute(query, (self.name,)).fetchall()
 
     def tags(self) -> dict[str, list[str]]:
@@ -134,7 +100,7 @@ class Notebook:
         return dict(notes)
 
     def retag(self, pair: Pair, add: Iterable[str] = (), remove: Iterable[str] = ()) -> None:
-        with _transaction(self._folder) as database:
+        with STORE.transaction(self._folder) as database:
             removed = [(self.name, pair.key, tag) for tag in remove]
             database.executemany("DELETE FROM tags WHERE notebook = ? AND pair = ? AND tag = ?", removed)
             self._add(database, MarkedPair(pair.key, pair.first.marked, pair.second.marked, list(add), []))
@@ -142,12 +108,12 @@ class Notebook:
     def add_note(self, pair: Pair, text: str, note_id: str | None = None) -> None:
         """Saving again under one `note_id` replaces that note, so a request that arrives twice does no harm."""
         note = Note(note_id or new_note_id(), datetime.now(UTC).isoformat(timespec="seconds"), text)
-        with _transaction(self._folder) as database:
+        with STORE.transaction(self._folder) as database:
             database.execute("DELETE FROM notes WHERE notebook = ? AND id = ?", (self.name, note.id))
             self._add(database, MarkedPair(pair.key, pair.first.marked, pair.second.marked, [], [note]))
 
     def delete_note(self, note: Note) -> None:
-        with _transaction(self._folder) as database:
+        with STORE.transaction(self._folder) as database:
             database.execute("DELETE FROM notes WHERE notebook = ? AND id = ?", (self.name, note.id))
 
     def marked_pairs(self) -> list[MarkedPair]:
@@ -171,7 +137,7 @@ class Notebook:
             raise AnchorlensError(f"The file is over {max_bytes // 10**6} MB, which is the limit.")
         try:
             pairs = _read_export(exported)
-            with _transaction(self._folder) as database:
+            with STORE.transaction(self._folder) as database:
                 return sum(self._add(database, pair) for pair in pairs)
         except AnchorlensError:
             raise

@@ -38,7 +38,10 @@ class KeptPredictions:
         return self.path.stem
 
     def read(self, pairs: PairSet, file: PairFile | None) -> Predictions:
-        return from_lines(self.title, PREDICTIONS_FORMAT.read(self.path).lines, pairs, file)
+        lines = PREDICTIONS_FORMAT.read(self.path).lines
+        if _digest(lines) != self.name:
+            raise AnchorlensError(f"The kept copy of {self.title} is damaged. Upload it again.")
+        return from_lines(self.title, lines, pairs, file)
 
     def remove(self) -> None:
         self.path.unlink(missing_ok=True)
@@ -59,14 +62,9 @@ def keep_predictions(
     """Keep a file if it lines up with the pairs, and can be judged on them."""
     lines = lines_of(name, data, allowed.file)
     predicted_scores(pairs, from_lines(name, lines, pairs, file))
-    digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()[:12]
-    kept = kept_predictions(workspace, pairs.name)
-    for earlier in kept:
-        if earlier.name == digest:
-            return earlier
-    if len(kept) >= allowed.uploads:
+    path = _folder(workspace, pairs.name) / f"{_digest(lines)}.json"
+    if not path.exists() and len(kept_predictions(workspace, pairs.name)) >= allowed.uploads:
         raise AnchorlensError(f"These pairs have {allowed.uploads} files of predictions, the limit. Remove one first.")
-    path = _folder(workspace, pairs.name) / f"{digest}.json"
     PREDICTIONS_FORMAT.write(path, PredictionsRecord(name, lines))
     return KeptPredictions(path, name)
 
@@ -77,3 +75,7 @@ def remove_predictions(workspace: Path, pairs_name: str) -> None:
 
 def _folder(workspace: Path, pairs_name: str) -> Path:
     return workspace / "predictions" / pairs_name
+
+
+def _digest(lines: list[str]) -> str:
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:12]

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import count
 from pathlib import Path, PurePosixPath
 
@@ -14,7 +15,7 @@ from anchorlens.datasets.pairfiles.grid import FileLimits
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.labels import in_natural_order
 from anchorlens.text.languages import Language
-from anchorlens.utils.files import atomic_folder
+from anchorlens.utils.files import atomic_folder, write_file
 from anchorlens.utils.manifests import ManifestFormat
 from anchorlens.workspace import hosting
 
@@ -53,22 +54,27 @@ def kept_texts(workspace: Path) -> dict[str, TextFile]:
     for manifest in workspace.glob(f"texts/[!.]*/{MANIFEST}"):
         with suppress(AnchorlensError):
             name = TEXT_FORMAT.read(manifest).name
-            by_name[name] = TextFile.at(manifest.with_name(CONTENT), name)
+            content = manifest.with_name(CONTENT)
+            by_name[name] = TextFile.at(content, name) if content.exists() else TextFile(content, name, 0, 0)
     return {by_name[name].path.parent.name: by_name[name] for name in in_natural_order(by_name)}
 
 
 def keep_text(workspace: Path, name: str, content: bytes, language: Language, limits: TextLimits) -> str:
     """Keep a file that can be read, and return its key. Its folder is named by a digest, never by the user's text."""
-    key = _digest(name.encode() + b"\0" + content)
+    key = _key_of(name, content)
     kept = kept_texts(workspace)
-    if key in kept:
+    folder = workspace / "texts" / key
+    if folder.exists():  # the same file again, which mends whatever was damaged
+        write_file(folder / CONTENT, content)
+        if key not in kept:
+            TEXT_FORMAT.write(folder / MANIFEST, _Named(_unused_name(name, [file.name for file in kept.values()])))
         return key
     if len(content) > limits.file.size:
         raise AnchorlensError(f"{name} is over {limits.file.size // 10**6} MB, which is the limit.")
     if len(kept) >= limits.files:
         raise AnchorlensError(f"{limits.files:,} texts are kept already, which is the limit. Delete some first.")
     name = _unused_name(name, [file.name for file in kept.values()])
-    with atomic_folder(workspace / "texts" / key) as scratch:
+    with atomic_folder(folder) as scratch:
         (scratch / CONTENT).write_bytes(content)
         as_collection([TextFile.at(scratch / CONTENT, name)], language, limits).check()
         TEXT_FORMAT.write(scratch / MANIFEST, _Named(name))
@@ -82,6 +88,21 @@ def _unused_name(name: str, used: Sequence[str]) -> str:
     suffix = PurePosixPath(name).suffix
     numbered = (f"{name.removesuffix(suffix)} ({number}){suffix}" for number in count(2))
     return next(candidate for candidate in numbered if candidate not in used)
+
+
+@lru_cache(maxsize=2 * OWNER.files)
+def check_whole(file: TextFile) -> None:
+    """Refuse a kept text that is no longer what was uploaded. A changed file is checked anew."""
+    unnumbered = re.sub(r" \(\d+\)(?=(\.[^./]+)?$)", "", file.name)
+    with suppress(OSError):
+        content = file.path.read_bytes()
+        if any(_key_of(name, content) == file.path.parent.name for name in (file.name, unnumbered)):
+            return
+    raise AnchorlensError(f"The kept copy of {file.name} is gone or damaged. Upload it again.")
+
+
+def _key_of(name: str, content: bytes) -> str:
+    return _digest(name.encode() + b"\0" + content)
 
 
 def as_collection(files: Sequence[TextFile], language: Language, limits: TextLimits) -> Collection:
@@ -112,8 +133,3 @@ def remembered_corpus(workspace: Path, key: str) -> str | None:
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:10]
-
-
-def uploaded_name(file: TextFile) -> str:
-    """Without the number that a second file of that name was given."""
-    return re.sub(r" \(\d+\)(?=(\.\w+)?$)", "", file.name)

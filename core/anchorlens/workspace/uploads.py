@@ -18,7 +18,7 @@ from anchorlens.datasets.pairfiles.reading import WIDEST, Files, read_files
 from anchorlens.datasets.pairfiles.rows import PairFile
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.languages import ENGLISH, Language
-from anchorlens.utils.files import atomic_file
+from anchorlens.utils.files import write_file
 from anchorlens.utils.manifests import ManifestFormat
 from anchorlens.workspace.hosting import OWNER, VisitorLimits, asked_to_share
 from anchorlens.workspace.predictions import remove_predictions
@@ -132,8 +132,7 @@ def keep_upload(
     upload = Upload(workspace / "uploads" / name, tuple(files), tuple(corrections.items()))
     _read_once(upload, language, allowed.file, lambda: files)
     for number, data in enumerate(files.values()):
-        with atomic_file(upload.folder / str(number)) as scratch:
-            scratch.write_bytes(data)
+        write_file(upload.folder / str(number), data)
     UPLOAD_FORMAT.write(upload.folder / MANIFEST, UploadManifest(upload.names, corrections))  # last: it lists the rest
     return upload
 

@@ -16,12 +16,13 @@ from anchorlens.recipes.paper import PaperRecipe
 from anchorlens.results.blending_records import BlendSearch, BlendStudy, ModelStudy, Reported, SliderStop
 from anchorlens.results.published import PAPER_BENCHMARKS
 from anchorlens.results.systems import PAPER_ENCODERS
+from anchorlens.utils.statistics import Resampled
 from anchorlens.utils.vectors import paired_cosines
 from experiments.blending.sample import EncodedPairs, Sample
 from experiments.blending.search import BASE_SAMPLE, MIN_GAIN, START, WHOLE, fit_recipe, with_setting
 from experiments.blending.sets import pairs_for_reporting
 from experiments.inputs import benchmark_pairs
-from experiments.scoreboard import Predictions, Scoreboard, estimate
+from experiments.scoreboard import Predictions, Scoreboard
 from experiments.stages import BUILD
 
 QUICK_BLOCKS = 2  # about the tokens of a build of size quick
@@ -56,8 +57,8 @@ class Report:
         gains = {}
         for baseline in baselines:
             samples = {name: self._board.gain(system, baseline, name) for name in PAPER_BENCHMARKS}
-            samples["mean"] = np.mean(list(samples.values()), axis=0)
-            gains[baseline] = {name: estimate(values) for name, values in samples.items()}
+            samples["mean"] = Resampled.mean_of(list(samples.values()))
+            gains[baseline] = {name: gain.estimate() for name, gain in samples.items()}
         return Reported(scores | {"mean": float(np.mean(list(scores.values())))}, gains)
 
     def _in_layers(self, layers: tuple[int, ...]) -> Mapping[str, EncodedPairs]:

@@ -58,9 +58,9 @@ def test_ways_to_write_offsets(offsets):
 
 
 @pytest.mark.parametrize(
-    ("span", "marked"), [("3-7,11-13", "We [gave] it up up"), ("11-13,14-16", "We gave it [up up]")]
+    ("span", "marked"), [("3-7,11-13", "We [gave] it [+up] up"), ("11-13,14-16", "We gave it [up up]")]
 )
-def test_a_target_in_parts_is_its_first_part_unless_they_touch(span, marked):
+def test_a_target_keeps_all_its_parts(span, marked):
     assert first_marked("We gave it up up", range1=span) == marked
 
 

@@ -14,8 +14,7 @@ from anchorlens.analysis.probing.features import SpanVectors
 from anchorlens.analysis.probing.head import SpanHead
 from anchorlens.analysis.probing.score import ProbeScore
 from anchorlens.datasets.tasks.task import Example, Splits
-from anchorlens.utils.estimate import Estimate
-from anchorlens.utils.statistics import RESAMPLES, interval
+from anchorlens.utils.statistics import Bootstrap, Estimate
 
 EPOCHS = 10
 SEEDS = 3  # heads that are trained and averaged; the shuffled control has one
@@ -127,8 +126,4 @@ def majority(splits: Splits) -> Estimate:
 
 def estimate(values: np.ndarray, examples: Sequence[Example]) -> Estimate:
     """The mean of a value for each example. Its interval resamples whole sources."""
-    _, sources = np.unique([example.source for example in examples], return_inverse=True)
-    sums = np.bincount(sources, weights=values)
-    counts = np.bincount(sources)
-    drawn = np.random.default_rng(0).integers(len(counts), size=(RESAMPLES, len(counts)))
-    return Estimate(float(values.mean()), *interval(sums[drawn].sum(1) / counts[drawn].sum(1)))
+    return Bootstrap([example.source for example in examples]).mean(values).estimate()

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from anchorlens.utils.estimate import Estimate
+from anchorlens.utils.statistics import Estimate
 
 
 class ProbeScore(Struct, frozen=True):

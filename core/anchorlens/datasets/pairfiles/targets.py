@@ -9,7 +9,7 @@ import regex
 
 from anchorlens.datasets.pairfiles.columns import SIDES
 from anchorlens.datasets.pairfiles.offsets import Span, Unit, find_unit, given_spans
-from anchorlens.datasets.pairfiles.tags import has_tag, remove_tags
+from anchorlens.datasets.pairfiles.tags import Tagged, has_tag, remove_tags
 from anchorlens.datasets.pairfiles.words import doubt_about, is_form, stated_word
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.languages import ENGLISH, Language
@@ -27,18 +27,15 @@ _VISIBLE = regex.compile(r"[^\p{C}\p{Z}\p{M}\ufffd]")  # tokenizers drop the res
 
 
 class Target(NamedTuple):
-    """With `in_parts`, the usage marks the first of several parts."""
-
     usage: Usage
     found_by: str
-    in_parts: bool = False
     against_offsets: bool = False
 
     def doubt(self, word: str, language: Language = ENGLISH) -> str | None:
         if self.against_offsets:
             return f"Its offsets and its tags disagree. The tagged word, “{self.usage.word[:40]}”, is scored."
-        if self.in_parts and self.found_by == TAGS and " " not in word:
-            return f"It tags several words. The first, “{self.usage.word[:40]}”, is scored."
+        if self.usage.more and self.found_by == TAGS and " " not in word:
+            return "It tags several words. They are scored as the parts of one."
         return doubt_about(self.usage, word, by_offsets=self.found_by == OFFSETS, language=language)
 
 
@@ -89,13 +86,13 @@ class TargetFinder:
         text, tags = remove_tags(written)
         for tag in tags:
             if spans[0] == (tag.start, tag.end):
-                return _first_part(text, spans, OFFSETS)
+                return _in_parts(text, spans, OFFSETS)
         for tag in tags:
             if tag.written_start <= spans[0].start and spans[0].end <= tag.written_end:
-                return Target(Usage(text, tag.start, tag.end), OFFSETS, len(spans) > 1)
+                return _in_parts(text, _tagged_spans(tags, spans), OFFSETS)
         if tags and self.marks_by_tags:
             return Target(Usage(text, tags[0].start, tags[0].end), TAGS, against_offsets=True)
-        return _first_part(written, spans, OFFSETS)
+        return _in_parts(written, spans, OFFSETS)
 
 
 def _check_text(text: str) -> None:
@@ -107,15 +104,23 @@ def _check_text(text: str) -> None:
         raise AnchorlensError("The sentence holds bytes that are not valid Unicode. Save it as UTF-8.")
 
 
-def _first_part(text: str, spans: list[Span], found_by: str) -> Target:
+def _in_parts(text: str, spans: list[Span], found_by: str) -> Target:
     """Parts with only white space between them are one."""
-    parts = [Usage(text, *span) for span in spans]
-    first = parts[0]
-    for part in parts[1:]:
-        if text[first.end : part.start].strip():
-            return Target(first, found_by, in_parts=True)
-        first = Usage(text, first.start, max(first.end, part.end))
-    return Target(first, found_by)
+    parts = [(spans[0].start, spans[0].end)]
+    for start, end in spans[1:]:
+        if text[parts[-1][1] : start].strip():
+            parts.append((start, end))
+        else:
+            parts[-1] = (parts[-1][0], max(parts[-1][1], end))
+    return Target(Usage(text, *parts[0], tuple(parts[1:])), found_by)
+
+
+def _tagged_spans(tags: Sequence[Tagged], spans: list[Span]) -> list[Span]:
+    """The tagged words that hold these spans of the text as it was written."""
+    holding = [
+        tag for tag in tags if any(tag.written_start <= start and end <= tag.written_end for start, end in spans)
+    ]
+    return [Span(tag.start, tag.end) for tag in holding]
 
 
 def _by_tags(written: str, word: str, language: Language) -> Target | None:
@@ -128,7 +133,7 @@ def _by_tags(written: str, word: str, language: Language) -> Target | None:
         usages = exact or [usage for usage in usages if is_form(usage.word, word, language)] or usages
     if len(usages) > 1 and len({usage.word.casefold() for usage in usages}) == 1:
         raise AnchorlensError(f"It tags “{usages[0].word[:40]}” {len(usages)} times. Tag one of them.")
-    return _first_part(text, [Span(usage.start, usage.end) for usage in usages], TAGS)
+    return _in_parts(text, [Span(usage.start, usage.end) for usage in usages], TAGS)
 
 
 def _by_marks(text: str, language: Language) -> Target | None:
@@ -181,4 +186,5 @@ def _trimmed(usage: Usage) -> Usage:
     word = usage.word.strip()
     indent = len(usage.text) - len(usage.text.lstrip())
     start = usage.start + usage.word.index(word) - indent
-    return Usage(usage.text.strip(), start, start + len(word))
+    more = tuple((first - indent, min(last, len(usage.text.rstrip())) - indent) for first, last in usage.more)
+    return Usage(usage.text.strip(), start, start + len(word), more)

@@ -23,6 +23,8 @@ from anchorlens.encoders.families.base import (
 )
 from anchorlens.encoders.families.prediction import Predictor
 from anchorlens.encoders.families.subwords import SubwordTokenizer
+from anchorlens.encoders.hub import PROMPTS
+from anchorlens.encoders.prompts import default_prompt
 from anchorlens.encoders.tokens import Spans, TokenRows
 from anchorlens.errors import ModelUnavailableError, first_sentence
 from anchorlens.text.usage import Usage
@@ -65,7 +67,8 @@ class TransformerModel(ContextualModel):
     def __init__(self, folder: Path, options: LoadOptions) -> None:
         self.module, self.hub_tokenizer = _load(folder, options)
         config = self.module.config
-        self.is_causal = any(getattr(part, "is_causal", False) is True for part in self.module.modules())
+        self.is_causal = _is_causal(self.module, self.hub_tokenizer)
+        self.prompt = default_prompt(folder / PROMPTS)
         window = _window(self.module, self.hub_tokenizer)
         self.tokenizer = SubwordTokenizer(self.hub_tokenizer, window, options.template)
         self.dtype = options.dtype
@@ -195,7 +198,7 @@ def _load(folder: Path, options: LoadOptions) -> tuple[Any, Any]:
         raise ModelUnavailableError("it has no tokenizer that gives character offsets, such as a tokenizer.json")
     if model.config.model_type == "xlnet":  # transformers loads its attention weights in fp32, whatever is asked
         model = model.to(options.dtype)
-    return model.eval(), tokenizer
+    return model.eval().requires_grad_(False), tokenizer
 
 
 def _text_encoder(model: Any) -> Any:
@@ -217,6 +220,20 @@ def _lost_weights(whole: Any, part: Any, missing: Iterable[str]) -> list[str]:
     used = {id(parameter) for parameter in part.parameters()}
     names = {name for name, parameter in whole.named_parameters() if id(parameter) in used}
     return sorted(name for name in missing if name in names and "pooler" not in name)
+
+
+def _is_causal(model: Any, tokenizer: Any) -> bool:
+    """Whether no state depends on a later token, in which case its gradient is exactly zero. Flags are unreliable."""
+    ids = torch.tensor([tokenizer("one two three four", add_special_tokens=False)["input_ids"]])
+    nudges = torch.zeros(ids.shape[1], requires_grad=True)
+
+    def nudge(module: torch.nn.Module, given: tuple[torch.Tensor, ...], vectors: torch.Tensor) -> torch.Tensor:
+        return vectors + (nudges.view(*given[0].shape, 1) * vectors.detach().roll(1, -1)).to(vectors.dtype)
+
+    with torch.enable_grad(), quiet(), model.get_input_embeddings().register_forward_hook(nudge):
+        states = model(input_ids=ids, output_hidden_states=True).hidden_states
+        (gradient,) = torch.autograd.grad(states[-1][0, :-1].float().pow(3).sum(), nudges)
+    return bool(gradient[-1] == 0)
 
 
 def _window(model: Any, tokenizer: Any) -> int:

@@ -1,5 +1,6 @@
 """A trained biLM on disk: ELMo's two published files, and beside them the output layer and its words."""
 
+import io
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,7 +12,7 @@ import torch
 from anchorlens.encoders.families.elmo import ElmoModel, load_bilm
 from anchorlens.encoders.language_model.model import LanguageModel
 from anchorlens.errors import ModelUnavailableError
-from anchorlens.utils.files import atomic_file
+from anchorlens.utils.files import write_file
 
 OPTIONS = "options.json"
 WEIGHTS = "weights.hdf5"
@@ -28,15 +29,16 @@ def save_language_model(model: LanguageModel, folder: Path, dtype: str = "float3
 
 
 def write_text(path: Path, text: str) -> None:
-    with atomic_file(path) as scratch:
-        scratch.write_text(text + "\n", encoding="utf-8", newline="\n")
+    write_file(path, f"{text}\n".encode())
 
 
 def _write_arrays(path: Path, arrays: Mapping[str, torch.Tensor], dtype: str) -> None:
-    with atomic_file(path) as scratch, h5py.File(scratch, "w") as file:
+    content = io.BytesIO()  # HDF5's own writer would hide why a write failed
+    with h5py.File(content, "w") as file:
         for name, array in arrays.items():
             values = array.detach().cpu().numpy().astype(dtype)
             file.create_dataset(name, data=values, chunks=values.shape, shuffle=True, compression="gzip")
+    write_file(path, content.getvalue())
 
 
 def load_language_model(folder: Path) -> LanguageModel:

@@ -42,6 +42,8 @@ def paragraphs(file: CorpusFile) -> Iterator[str]:
             raise AnchorlensError(
                 f"{file.path} is truncated or not CoNLL-U in the sentence at line {block.first_line:,}: {error}"
             ) from error
+        if any(key.startswith("newdoc") for key in sentence.metadata):
+            file.documents += 1
         if sentence:
             yield sentence.metadata.get("text") or _text_from_words(sentence)
 

@@ -1,0 +1,77 @@
+"""The scores and thresholds that a user saved in a bundle. They outlast a new fit into the same folder."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from msgspec import Struct
+
+from anchorlens.benchmarks.scoring import looked_up, score_bundle
+from anchorlens.benchmarks.table import PAIR_DATASETS
+from anchorlens.bundle.manifest import part_path
+from anchorlens.bundle.reading import OWN_PAIRS, Bundle
+from anchorlens.bundle.scores import StoredScores
+from anchorlens.datasets.pairs import Pair, PairSet
+from anchorlens.encoders.cache import CachedEncoder
+from anchorlens.errors import AnchorlensError
+from anchorlens.utils.manifests import ManifestFormat
+from anchorlens.utils.paths import workspace_folder
+
+ROUNDING = 1e-4
+
+
+class _ThresholdPairs(Struct):
+    pairs: tuple[Pair, ...]
+
+
+PAIRS_FORMAT = ManifestFormat("threshold-pairs", 1, _ThresholdPairs, indent=None)
+
+
+def keep_threshold_pairs(pairs: PairSet) -> None:
+    """In the user's workspace, since a bundle holds no sentences."""
+    PAIRS_FORMAT.write(_path_of(pairs.digest), _ThresholdPairs(pairs.pairs))
+
+
+def carry_over(old_folder: Path, bundle: Bundle, encoder: CachedEncoder) -> None:
+    """Give a new bundle every set of scores that the one in `old_folder` has. What has changed is scored again."""
+    for name in (OWN_PAIRS, *PAIR_DATASETS):
+        path = part_path(old_folder, "scores", name)
+        if not path.is_file():
+            continue
+        old = StoredScores.load(path)
+        starter = bundle.scores("starter")
+        assert starter is not None
+        is_valid = _give_the_same_cosines(old_folder, starter)
+        if is_valid and starter.systems.keys() <= old.systems.keys():
+            bundle.save_scores(name, old)
+        elif pairs := _pairs_of(name, old.digest):
+            embeddings = encoder.encode(pairs.usages, name)
+            bundle.save_scores(name, score_bundle(bundle, pairs, looked_up(embeddings)))
+        elif is_valid and name == OWN_PAIRS:  # a new guide then gives no verdicts
+            bundle.save_scores(name, old)
+        else:
+            raise AnchorlensError(
+                f"{path} holds saved thresholds that do not fit the new transforms, and their pairs are not here to "
+                "score again. Choose another folder, or delete that file."
+            )
+
+
+def _give_the_same_cosines(old_folder: Path, new: StoredScores) -> bool:
+    """Whether the spaces that both bundles have agree on the starter pairs."""
+    with suppress(AnchorlensError):
+        old = StoredScores.load(part_path(old_folder, "scores", "starter"))
+        shared = old.systems.keys() & new.systems.keys()
+        return all(np.abs(old.systems[key].cosines - new.systems[key].cosines).max() < ROUNDING for key in shared)
+    return False
+
+
+def _pairs_of(name: str, digest: str) -> PairSet | None:
+    with suppress(AnchorlensError):
+        if name == OWN_PAIRS:
+            return PairSet(OWN_PAIRS, PAIRS_FORMAT.read(_path_of(digest)).pairs, fit_split="all")
+        return PAIR_DATASETS[name].load()
+    return None
+
+
+def _path_of(digest: str) -> Path:
+    return workspace_folder() / "thresholds" / f"{Path(digest).name[:16]}.json"
