@@ -189,6 +189,8 @@ def _against_the_prediction(flips: Flips, row: int) -> str:
 
 def guides_summary(before: Verdict, afters: Sequence[Verdict]) -> str:
     count = sum(after.same != before.same for after in afters)
+    if len(afters) == 1:
+        return "The transform flips it." if count else "The transform does not flip it."
     return f"It flips with {count or 'none'} of the {len(afters)} kinds of static vectors."
 
 
