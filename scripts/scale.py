@@ -11,7 +11,7 @@ import anchorlens
 from anchorlens.anchors.plan import make_plan
 from anchorlens.anchors.run import RunSettings
 from anchorlens.datasets.corpora import corpus_sources
-from anchorlens.text.corpus import Corpus
+from anchorlens.datasets.corpus import Corpus
 
 
 def plan(shards: int, repeats: int, words: int) -> str:

@@ -109,7 +109,10 @@ class Lens:
         return Comparison(raw, before, after, (usages[0].word, usages[1].word), self._system.thresholds())
 
     def score(
-        self, pairs: "str | Path | pd.DataFrame", columns: Mapping[str, str | int | None] | None = None
+        self,
+        pairs: "str | Path | pd.DataFrame",
+        columns: Mapping[str, str | int | None] | None = None,
+        encoding: str | None = None,
     ) -> "pd.DataFrame":
         """Score a file or table of pairs. The result has the input's columns, then raw, before and after.
 
@@ -119,14 +122,14 @@ class Lens:
         import pandas as pd
 
         from anchorlens.analysis.own_pairs import score_table
-        from anchorlens.datasets.pairfiles.reading import files_at, read_files, read_frame
+        from anchorlens.datasets.pair_files import files_at, read_files, read_frame
 
         language = self._system.language
         if isinstance(pairs, pd.DataFrame):
             table = score_table(self._system, read_frame(pairs, columns, language), pairs)
         elif isinstance(pairs, str | os.PathLike):
             files = files_at(as_path(pairs, "A file of pairs"))
-            table = score_table(self._system, read_files(files, columns=columns, language=language))
+            table = score_table(self._system, read_files(files, columns=columns, language=language, encoding=encoding))
         else:
             raise AnchorlensError(f"Give a file's path or a DataFrame, not {type(pairs).__name__}.")
         for name, state in (("problems", "not scored"), ("doubts", "scored with a doubt")):

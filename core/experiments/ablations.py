@@ -11,12 +11,12 @@ from anchorlens.anchors.run import AnchorRun, RunManifest, is_run, read_run
 from anchorlens.benchmarks.scoring import pair_vectors
 from anchorlens.bundle.reading import Bundle
 from anchorlens.datasets.corpora import corpus_sources
+from anchorlens.datasets.corpus import find_corpus
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.table import WordTable
 from anchorlens.results.records import LayerTrial, LayerTrials, Variant
-from anchorlens.text.corpus import find_corpus
 from experiments.tuning import VariantScorer
 from experiments.tuning_sets import tuning_pairs
 

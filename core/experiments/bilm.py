@@ -16,6 +16,7 @@ from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.writing import Compact
 from anchorlens.cli.main import run_command
 from anchorlens.datasets.corpora import corpus_sources
+from anchorlens.datasets.corpus import find_corpus
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.encoders.encoder import Encoder
@@ -26,7 +27,6 @@ from anchorlens.encoders.language_model.trainer import Trainer
 from anchorlens.encoders.spec import SMALL_ELMO
 from anchorlens.results.elmo_records import BILM_FILE, BilmFigures, Perplexity, SenseSeparation
 from anchorlens.results.systems import BASE
-from anchorlens.text.corpus import find_corpus
 from anchorlens.utils.paths import assets_folder
 from anchorlens.utils.statistics import resampled_auc
 from anchorlens.utils.vectors import paired_cosines

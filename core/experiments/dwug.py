@@ -6,10 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from anchorlens.datasets.usage_tables import read_usage_table
+from anchorlens.datasets.text_tables import usages_in_file
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.usage import Usage
+from anchorlens.io.source import Source
+from anchorlens.text.languages import ENGLISH
+from anchorlens.text.usage import Usage, as_usage
 from anchorlens.utils.paths import data_folder
 
 ADDRESS = "https://zenodo.org/records/14028531/files/dwug_en.zip"
@@ -40,12 +42,14 @@ def load_dwug() -> list[DwugWord]:
     words = []
     for path in sorted(folder.glob("data/*/uses.csv")):
         name = path.parent.name
-        table = read_usage_table(path)
-        identifiers = table.columns["identifier"]
+        rows, _ = usages_in_file(Source.at(path), ENGLISH)
+        identifiers = [row.fields["identifier"] for row in rows]
         cluster_of = _column(folder / f"clusters/opt/{name}.csv", "identifier", "cluster")
         clusters = np.array([int(cluster_of.get(identifier, LEFT_OUT)) for identifier in identifiers])
-        is_earlier = np.array(table.columns["grouping"]) == "1"
-        words.append(DwugWord(name, table.usages, identifiers, is_earlier, clusters, float(change[name])))
+        is_earlier = np.array([row.fields["grouping"] == "1" for row in rows])
+        words.append(
+            DwugWord(name, [as_usage(row.text) for row in rows], identifiers, is_earlier, clusters, float(change[name]))
+        )
     return words
 
 

@@ -18,7 +18,8 @@ from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.writing import Compact
 from anchorlens.cli.output import note
 from anchorlens.datasets.corpora import corpus_sources
-from anchorlens.datasets.pairfiles.reading import files_at, read_files
+from anchorlens.datasets.corpus import find_corpus
+from anchorlens.datasets.pair_files import files_at, read_files
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.encoders.encoder import Encoder
@@ -26,7 +27,6 @@ from anchorlens.recipes import RECIPES
 from anchorlens.recipes.topics import fit_topics
 from anchorlens.results.newer import NEWER_FILE, EchoResult, LanguageResult, ModelResult, NewerResults
 from anchorlens.results.records import EncoderSetup
-from anchorlens.text.corpus import find_corpus
 from anchorlens.text.languages import get_language
 from anchorlens.transform import Transform
 from anchorlens.utils.paths import assets_folder, data_folder

@@ -8,13 +8,13 @@ import streamlit as st
 from anchorlens.analysis.pair_preview import PREVIEWED, how_it_was_read, pair_caption, rows_read
 from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.scores import StoredScores
-from anchorlens.datasets.pairfiles.grid import Grid
-from anchorlens.datasets.pairfiles.reading import ColumnsError
-from anchorlens.datasets.pairfiles.roles import Roles
-from anchorlens.datasets.pairfiles.rows import PairFile, Problem
+from anchorlens.datasets.columns import Roles
+from anchorlens.datasets.pair_files import ColumnsError, PairFile
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError
 from anchorlens.figures.escape import for_html, for_markdown
+from anchorlens.io.source import Problem
+from anchorlens.io.table import Table
 from anchorlens.workspace import scoring as jobs
 from anchorlens.workspace.uploads import REMEMBERED_FILES, Upload
 from pages.flips import own_columns, uploading
@@ -58,7 +58,7 @@ def _describe(upload: Upload, file: PairFile, view: View, bundle: Bundle) -> Non
             is_correcting = view.toggle(st.toggle, "Correct the columns", "correct")
             _remove_button(upload, view)
         if is_correcting:
-            _correct(upload, file.grid, file.roles, view, bundle)
+            _correct(upload, file.table, file.roles, view, bundle)
         _listed("These rows cannot be read, and are not scored", file.problems)
         _listed("These rows are scored, but look wrong", file.row_doubts)
 
@@ -67,7 +67,7 @@ def _offer_repair(upload: Upload, error: AnchorlensError, view: View, bundle: Bu
     st.warning(for_markdown(str(error)), icon=":material/error:")
     _remove_button(upload, view)
     if isinstance(error, ColumnsError):
-        _correct(upload, error.grid, None, view, bundle)
+        _correct(upload, error.table, None, view, bundle)
     else:
         uploading.ask_for_file(view, bundle.language)
 
@@ -80,7 +80,7 @@ def _remove_button(upload: Upload, view: View) -> None:
     remove_button("Remove this file", "Its scores and predictions go too. Tags and notes on its pairs stay.", remove)
 
 
-def _correct(upload: Upload, grid: Grid, roles: Roles | None, view: View, bundle: Bundle) -> None:
+def _correct(upload: Upload, table: Table, roles: Roles | None, view: View, bundle: Bundle) -> None:
     slot = Slot.named(f"columns of {upload.name}")
     limits = visitor.allowance().file
 
@@ -91,7 +91,7 @@ def _correct(upload: Upload, grid: Grid, roles: Roles | None, view: View, bundle
                 job.cancel()
             view.set(OF_THE_PAIRS)
 
-    own_columns.ask(grid, roles, f"{upload.name} {upload.columns}", correct)
+    own_columns.ask(table, roles, f"{upload.name} {upload.columns}", correct)
     slot.show_refusal()
 
 

@@ -6,9 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from anchorlens.analysis.pair_preview import PREVIEWED
-from anchorlens.datasets.pairfiles.columns import column_choices
-from anchorlens.datasets.pairfiles.grid import Grid, printable
-from anchorlens.datasets.pairfiles.roles import Roles, likely_roles
+from anchorlens.datasets.columns import Roles, column_choices, likely_roles
+from anchorlens.io.source import printable
+from anchorlens.io.table import Table
 from pages.shared.view import widget_value
 
 NO_COLUMN = ""
@@ -29,19 +29,19 @@ RARE_ROLES = {
 PER_LINE = 4
 
 
-def _show_first_rows(grid: Grid) -> None:
+def _show_first_rows(table: Table) -> None:
     rows = []
-    for row in grid.rows[:PREVIEWED]:
+    for row in table.rows[:PREVIEWED]:
         rows.append([printable(cell[:SHOWN_CHARACTERS]) for cell in row.cells])
-    table = pd.DataFrame(rows, columns=column_choices(grid.header))
+    table = pd.DataFrame(rows, columns=column_choices(table.header))
     st.dataframe(table, hide_index=True, alt="The file's first rows")
 
 
-def ask(grid: Grid, roles: Roles | None, key: str, use: Callable[[dict[str, str]], None]) -> None:
+def ask(table: Table, roles: Roles | None, key: str, use: Callable[[dict[str, str]], None]) -> None:
     """`use` gets the corrections when they are sent: those that differ from `roles` or, without any, every choice."""
-    _show_first_rows(grid)
-    choices = column_choices(grid.header)
-    shown = likely_roles(grid) if roles is None else roles
+    _show_first_rows(table)
+    choices = column_choices(table.header)
+    shown = likely_roles(table) if roles is None else roles
     before = {role: choices[column] for role, column in shown.items()}
 
     def send() -> None:

@@ -8,7 +8,7 @@ from anchorlens.analysis.wording import english_pairs_notice, language_notice
 from anchorlens.benchmarks.table import PAIR_DATASETS
 from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.scores import StoredScores
-from anchorlens.datasets.pairfiles.rows import PairFile
+from anchorlens.datasets.pair_files import PairFile
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.datasets.wic import WIC_FILE, accept_upload

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from anchorlens.datasets.pairfiles.reading import ColumnsError, Files
+from anchorlens.datasets.pair_files import ColumnsError, Files
 from anchorlens.text.languages import Language
 from anchorlens.workspace.uploads import keep_upload
 from pages.flips import own_columns
@@ -67,5 +67,5 @@ def ask_for_file(view: View, language: Language) -> None:
     slot.show_refusal()
     if isinstance(slot.refusal, ColumnsError):
         files = refused.files
-        grid = slot.refusal.grid
-        own_columns.ask(grid, None, f"{list(files)} {grid.header}", lambda columns: keep(files, columns))
+        table = slot.refusal.table
+        own_columns.ask(table, None, f"{list(files)} {table.header}", lambda columns: keep(files, columns))

@@ -12,10 +12,10 @@ from anchorlens.analysis.system import System
 from anchorlens.analysis.word_study import WordStudy
 from anchorlens.analysis.wording import language_notice
 from anchorlens.datasets.collection import Survey
+from anchorlens.datasets.pasted import LABEL
 from anchorlens.datasets.starter import starter_usages
 from anchorlens.figures import senses as figures
 from anchorlens.figures.escape import for_markdown
-from anchorlens.lessons.usage_sources import LABEL
 from anchorlens.text.labels import in_natural_order
 from pages.shared import model, text
 from pages.shared.view import View
@@ -38,7 +38,6 @@ def show(view: View, system: System) -> None:
     if collection is None:
         return
     survey = work.survey(collection)
-    source.show_faulty_rows(survey)
     word = _choose_word(view, chosen_source, survey, controls)
     if not word:
         st.info("Type a word to look for in these texts.", icon=":material/search:")
@@ -47,6 +46,7 @@ def show(view: View, system: System) -> None:
     size = _choose_sample_size(view, chosen_source, controls)
     with st.container():
         found = work.search(collection, word, size)
+        source.show_faults(found.left_out, survey)
         check_found(found)
         if not model.can_encode(system, found.usages):
             return

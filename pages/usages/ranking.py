@@ -15,6 +15,7 @@ from anchorlens.errors import AnchorlensError
 from anchorlens.figures import senses as figures
 from anchorlens.figures.escape import for_markdown
 from anchorlens.figures.style import NEUTRAL, SPACE_COLOURS, faded
+from anchorlens.io.source import Source
 from anchorlens.lessons.usage_sources import MADE_TO_CHANGE, MADE_UP_PERIOD, RANKED_EXAMPLES
 from anchorlens.utils.spreadsheet import as_csv
 from pages.shared import model
@@ -44,7 +45,6 @@ def show(view: View, system: System) -> None:
     if collection is None:
         return
     survey = work.survey(collection)
-    source.show_faulty_rows(survey)
     if not survey.groupings:
         raise AnchorlensError(NO_GROUPS)
     with controls:
@@ -57,6 +57,7 @@ def show(view: View, system: System) -> None:
         return
 
     found = work.search_groups(collection, tuple(words), grouping, pair, size)
+    source.show_faults(found.left_out, survey)
     if not model.can_encode(system, found.measurable):
         return
     ranking = work.ranking(system, found, space)
@@ -93,7 +94,7 @@ def _ask_for_words(view: View, survey: Survey, is_starter: bool) -> list[str]:
         )
         if not is_starter:
             st.button("Rank the words", type="primary", on_click=view.set, kwargs={"rank": 1})
-    return read_word_list(typed, limit) if is_starter or view.get("rank") else []
+    return read_word_list(Source.of("The list", typed), limit) if is_starter or view.get("rank") else []
 
 
 def _show_ranking(view: View, ranking: Sequence[RankedWord], space: str, groups_chosen: dict[str, str]) -> None:

@@ -8,9 +8,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from anchorlens.datasets.collection import Collection, Survey, find_collection
+from anchorlens.datasets.pasted import read_pasted
 from anchorlens.errors import AnchorlensError
 from anchorlens.figures.escape import for_markdown
-from anchorlens.lessons.usage_sources import pasted_table, starter_table
+from anchorlens.lessons.usage_sources import starter_table
 from anchorlens.text.languages import Language
 from anchorlens.workspace import texts
 from pages.shared import visitor
@@ -28,8 +29,8 @@ MAX_PASTED = 400_000
 MAX_ROWS_LISTED = 20
 EXAMPLE = "river | We walked along the [bank].\nmoney | The bank raised its rates.\nmoney | Both banks close at noon."
 PASTE_HELP = (
-    "A sense label and a bar may come first, or paste columns from a spreadsheet. Brackets are needed only where the "
-    "word is in doubt."
+    "A bar may part a sense label from its sentence, or paste columns from a spreadsheet. Brackets are needed only "
+    "where the word is in doubt."
 )
 INDEPENDENT_HELP = (
     "For a file of separate texts, such as tweets, one a line. Otherwise a file is one document, whose usages are "
@@ -54,7 +55,7 @@ def choose(view: View, controls: DeltaGenerator, can_paste: bool = True) -> str:
 def collection_of(view: View, source: str, language: Language, controls: DeltaGenerator) -> Collection | None:
     """Draw what the source needs. Returns None while there is nothing to read yet."""
     if source == STARTER:
-        return Collection((starter_table(),))
+        return Collection(starter_table())
     if source == PASTED:
         return _ask_for_sentences(view, language)
     if source == UPLOADED:
@@ -80,7 +81,7 @@ def _ask_for_sentences(view: View, language: Language) -> Collection | None:
 
 @lru_cache(maxsize=32)
 def _pasted(pasted: str, word: str, language: Language) -> Collection:
-    return Collection((pasted_table(pasted, word, language),), language)
+    return Collection(read_pasted(pasted, word, language), language)
 
 
 def _ask_for_corpus(view: View, language: Language, controls: DeltaGenerator) -> Collection:
@@ -95,13 +96,13 @@ def _ask_for_corpus(view: View, language: Language, controls: DeltaGenerator) ->
     return find_collection([path], language)
 
 
-def show_faulty_rows(survey: Survey) -> None:
-    if survey.problems:
-        count = "1 row was" if len(survey.problems) == 1 else f"{len(survey.problems):,} rows were"
-        st.warning(for_markdown(f"{count} left out. {survey.problems[0]}"), icon=":material/error:")
-    if len(survey.problems) > 1 or survey.doubts:
-        with st.expander(f"Rows left out: {len(survey.problems):,}. Rows used with a doubt: {len(survey.doubts):,}."):
-            st.text("\n".join([*_first(survey.problems), *_first(survey.doubts)]))
+def show_faults(left_out: Sequence[str], survey: Survey) -> None:
+    if left_out:
+        count = "" if len(left_out) == 1 else f"{len(left_out):,} rows or files were left out. "
+        st.warning(for_markdown(f"{count or 'Left out: '}{left_out[0]}"), icon=":material/error:")
+    if len(left_out) > 1 or survey.doubts:
+        with st.expander(f"Left out: {len(left_out):,}. Rows used with a doubt: {len(survey.doubts):,}."):
+            st.text("\n".join([*_first(left_out), *_first(survey.doubts)]))
 
 
 def _first(rows: Sequence[str]) -> list[str]:

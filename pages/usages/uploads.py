@@ -6,7 +6,7 @@ from typing import Literal
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from anchorlens.datasets.collection import TextFile
+from anchorlens.datasets.corpus import CorpusFile
 from anchorlens.errors import AnchorlensError
 from anchorlens.figures.escape import for_markdown
 from anchorlens.text.languages import Language
@@ -17,8 +17,8 @@ from pages.shared.view import View, widget_value
 STATE = "text uploads"
 BOXES: dict[str, bool | Literal["directory"]] = {"Add files": True, "Or add a folder": "directory"}
 HELP = (
-    "Running text, or a table with a text column, such as DWUG's uses.csv. Any file, subfolder or column can be a "
-    "group. Only you can see what you upload."
+    "Plain text, Word, PDF, HTML, TEI, a table with a text column, or a zip of these. Any file, subfolder or column "
+    "can be a group. Only you can see what you upload."
 )
 
 
@@ -34,7 +34,7 @@ def limits() -> texts.TextLimits:
     return texts.GUEST if visitor.is_guest() else texts.OWNER
 
 
-def choose(view: View, language: Language, controls: DeltaGenerator, clears: str) -> list[TextFile]:
+def choose(view: View, language: Language, controls: DeltaGenerator, clears: str) -> list[CorpusFile]:
     """The files in use. With none named in the address, those are all that are kept."""
     state = st.session_state.setdefault(STATE, _State())
     kept = texts.kept_texts(visitor.workspace())
@@ -55,12 +55,12 @@ def choose(view: View, language: Language, controls: DeltaGenerator, clears: str
     return [kept[key] for key in chosen]
 
 
-def _chosen(view: View, kept: Mapping[str, TextFile]) -> list[str]:
+def _chosen(view: View, kept: Mapping[str, CorpusFile]) -> list[str]:
     named = view.get("files").split(".")
     return [key for key in kept if key in named or named == [""]]
 
 
-def _show_kept(view: View, kept: Mapping[str, TextFile], chosen: list[str], clears: str) -> None:
+def _show_kept(view: View, kept: Mapping[str, CorpusFile], chosen: list[str], clears: str) -> None:
     def save(keys: list[str]) -> None:
         view.set("rank", files=".".join(keys) or ".")  # a lone dot is no file, where no value is all
 

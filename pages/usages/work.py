@@ -69,6 +69,7 @@ class GroupedUsages:
 
     def __init__(self, found: dict[str, list[Concordance]]) -> None:
         self.groups = {word: (Group.found(first), Group.found(second)) for word, (first, second) in found.items()}
+        self.left_out = next(iter(found.values()))[0].left_out
         self.measurable: list[Usage] = []
         for first, second in self.groups.values():
             if min(len(first.usages), len(second.usages)) >= MIN_GROUP_USAGES:

@@ -27,7 +27,7 @@ def system():
 
 
 def study_of(system, word):
-    found = Collection((starter_table(),)).search([word])[word]
+    found = Collection(starter_table()).search([word])[word]
     return WordStudy(system, found, encode_starter_usages(system, word).vectors)
 
 

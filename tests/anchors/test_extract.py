@@ -19,10 +19,10 @@ from anchorlens.anchors.checkpoint import RunningSums
 from anchorlens.anchors.distributed import ProcessGroup
 from anchorlens.anchors.plan import make_plan
 from anchorlens.anchors.run import MOMENTS, PLAN, read_run
+from anchorlens.datasets.corpus import find_corpus
 from anchorlens.encoders.batching import BATCH_LIMITS
 from anchorlens.encoders.encoder import Encoder
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.corpus import find_corpus
 from anchorlens.utils import arrays as files
 from anchorlens.utils.files import LOCK
 from anchorlens.utils.vectors import paired_cosines

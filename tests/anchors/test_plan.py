@@ -7,7 +7,7 @@ import pytest
 from anchorlens import AnchorlensError
 from anchorlens.anchors.candidates import count_words, sample_candidates
 from anchorlens.anchors.plan import Budget, make_plan
-from anchorlens.text.corpus import find_corpus
+from anchorlens.datasets.corpus import find_corpus
 
 
 def one_token_a_word(texts, spans):

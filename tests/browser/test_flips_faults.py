@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from anchorlens.analysis.thresholds import cross_validated
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.bundle.scores import StoredScores
-from anchorlens.datasets.pairfiles.reading import read_files
+from anchorlens.datasets.pair_files import read_files
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.utils.spreadsheet import as_csv
 from support.browser import box, button, choose, metric, serving, settle, visit

@@ -39,4 +39,4 @@ def test_change_ranks_a_planted_sense_first(roberta, tmp_path, capsys):
     assert [float(row["p_value"]) > 0.05 for row in rows if row["word"] == "bank"] == [True]
     assert list(rows[3].values()) == ["zeppelin", "", "", "", "0", "0", ""]
     assert "too few: zeppelin (0 and 0)" in notes
-    assert "Could not read" in run_failing(capsys, *command, tmp_path / "absent")
+    assert "cannot be opened" in run_failing(capsys, *command, tmp_path / "absent")

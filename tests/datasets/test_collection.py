@@ -8,6 +8,7 @@ import anchorlens
 from anchorlens import AnchorlensError
 from anchorlens.datasets.collection import find_collection
 from anchorlens.datasets.word_lists import read_word_list
+from anchorlens.io.source import Source
 from anchorlens.text.usage import as_usage
 
 
@@ -66,7 +67,7 @@ def test_the_sample_is_even_repeatable_and_grows_by_adding(write):
 
 def test_memory_does_not_follow_the_corpus(write):
     peaks = []
-    for lines in (1, 2_500, 8_000):
+    for lines in (1, 10_000, 25_000):
         collection = find_collection(
             [write("a.txt", "A plane flew over the town and out to the open sea again.\n" * lines)]
         )
@@ -98,8 +99,8 @@ def test_a_table_of_usages_keeps_its_marks_and_names_bad_offsets(write):
     path = write("uses.csv", "\n".join(["lemma\tgrouping\tcontext\tindexes_target_token", *rows]))
     survey = find_collection([path]).survey()
     assert (survey.words, list(survey.groupings)) == (["plane", "tip"], ["grouping"])
-    assert [problem.partition(":")[0] for problem in survey.problems] == ["uses.csv, line 3"]
-    assert anchorlens.find_usages(path, "plane") == ["A plane. Another [plane]."]
+    with pytest.warns(UserWarning, match="uses.csv, line 3"):
+        assert anchorlens.find_usages(path, "plane") == ["A plane. Another [plane]."]
 
 
 def test_saved_usages_can_be_read_again(write):
@@ -109,13 +110,13 @@ def test_saved_usages_can_be_read_again(write):
 
 def test_an_articles_usages_share_a_document(write):
     path = write("wiki", '<doc title="A">\nA plane.\nA plane.\n</doc>\n<doc title="B">\nA plane.\n</doc>\n')
-    assert [hit.document[1] for hit in find_collection([path]).search(["plane"])["plane"].hits] == [1, 1, 2]
+    assert [usage.document[1][1] for usage in anchorlens.find_usages(path, "plane")] == [1, 1, 2]
 
 
 def test_text_that_unpacks_past_the_limit_is_refused(tmp_path):
     (tmp_path / "a.gz").write_bytes(gzip.compress(b"No such word.\n" * 100_000))
-    with pytest.raises(AnchorlensError, match="over 1,000 characters"):
-        replace(find_collection([tmp_path / "a.gz"]), max_characters=1000).search(["plane"])
+    with pytest.raises(AnchorlensError, match="unpacks to over"):
+        replace(find_collection([tmp_path / "a.gz"]), max_size=1000).search(["plane"])
 
 
 @pytest.mark.parametrize(
@@ -126,10 +127,19 @@ def test_bad_arguments_get_a_sentence(write, word, limit, message):
         anchorlens.find_usages(write("a.txt", "A plane."), word, limit)
 
 
-def test_a_word_list_is_read_as_people_write_it():
-    assert read_word_list("# targets\nplane_nn\t0.8\r\n tip, Plane ;ice cream\n\n") == ["plane", "tip", "ice cream"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# targets\nplane_nn\t0.8\r\n tip, Plane ;ice cream\n\n",
+        "plane, tip, ice cream",
+        "plane_nn\t0.8\ntip_vb\t0.1\nice_cream\t0.5",
+        "id,lemma,change\n1,plane,0.8\n2,tip,0.1\n3,ice cream,0.5",
+    ],
+)
+def test_a_word_list_is_read_as_people_write_it(text):
+    assert read_word_list(Source.of("list", text)) == ["plane", "tip", "ice cream"]
     with pytest.raises(AnchorlensError, match="limit is 2"):
-        read_word_list("a,b,c", 2)
+        read_word_list(Source.of("list", text), 2)
 
 
 @pytest.mark.parametrize(("independent", "expected"), [(False, 2), (True, 6)])

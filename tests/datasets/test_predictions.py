@@ -4,23 +4,27 @@ import numpy as np
 import pytest
 
 from anchorlens import AnchorlensError
-from anchorlens.datasets.pairfiles.grid import FileLimits
-from anchorlens.datasets.pairfiles.reading import read_files
+from anchorlens.datasets.pair_files import read_files
 from anchorlens.datasets.pairs import PairSet
-from anchorlens.datasets.predictions import from_lines, lines_of, prediction_columns
+from anchorlens.datasets.predictions import cells_of, from_cells, prediction_columns
+from anchorlens.io.source import Source
 from support.planted import planted_pairs
 
 PAIRS = planted_pairs([True, False, True])
 
 
 def read(data, pairs=PAIRS, file=None):
-    return from_lines("llm.txt", lines_of("llm.txt", data, FileLimits()), pairs, file)
+    return from_cells("llm.txt", cells_of(Source.of("llm.txt", data)), pairs, file)
 
 
 @pytest.mark.parametrize(
     "data",
     [
         b"T\nF\nF",
+        b"gold,prediction\n1,1\n1,0\n0,0\n",
+        b"prediction;label;score\n1;0;0,9\n0;0;0,8\n0;1;0,7\n",
+        b'{"idx": 0, "label": "true"}\n{"idx": 1, "label": "false"}\n{"idx": 2, "label": "false"}\n',
+        b"Answers of my model\n\nprediction\nT\n\nF\n\nF\n",
         b"1\r\n0\r\n0\r\n\r\n",
         b"1\n-1\n-1\n",
         b'prediction\n"Yes."\nNo\n different\n',
@@ -36,20 +40,24 @@ def test_verdicts_as_people_save_them(data):
 
 def test_scores_may_have_a_decimal_comma_and_gaps():
     np.testing.assert_equal(read(b"0,9\n\n0,25\n").values, [0.9, np.nan, 0.25])
-    np.testing.assert_equal(read(b"80\n3\n\n").values, [80, 3, np.nan])
+    np.testing.assert_equal(read(b"80\n3\nnone\n").values, [80, 3, np.nan])
 
 
 @pytest.mark.parametrize(
     ("data", "message"),
     [
         (b"T\nF\n", "has 2 predictions, but there are 3 pairs"),
+        (b"T\nF\n\n", "has 2 predictions"),
+        (b"1,0\n1,1\n0,1\n", "two columns or have decimal commas"),
+        (b"label,score\n1,0.9\n0,0.8\n1,0.7\n", "Name the one to use"),
         (b"T\nF\nT\nF\n", "has 4 predictions"),
-        (b"unsure\nF\nT\n", "below its header “unsure”, has 2"),
+        (b"unsure\nF\nT\n", "has 2 predictions"),
         (b"T\nmaybe\nF\n", "“maybe” on line 2"),
         (b"0.5\nyes\n0.1\n", "mixes scores with verdicts"),
         (b"7,1\n3,0\n5,1\n", "ids, which are out of order"),
-        (b"\n\n\n", "no prediction"),
-        (b"PK\3\4\0\0", "Give a text file"),
+        (b"id\n1\n2\n3\n", "only row numbers"),
+        (b"\n\n\n", "empty"),
+        (b"PK\3\4\0\0", "damaged"),
     ],
 )
 def test_predictions_that_do_not_line_up_are_refused(data, message):

@@ -3,15 +3,24 @@ import csv
 import pandas as pd
 import pytest
 
-from anchorlens.datasets.usage_tables import read_usage_table
+from anchorlens.datasets.text_tables import usages_in_file, usages_in_table
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.records import frame_table
+from anchorlens.io.source import Source
+from anchorlens.text.languages import ENGLISH
 from support import PUBLIC_DATA
 
 MARKED = ["Well, they [play] chess, often.", "A [play], of sorts, began."]
 
 
-def marked(table):
-    return [usage.marked for usage in table.usages]
+def read(given):
+    if isinstance(given, pd.DataFrame):
+        return usages_in_table(frame_table(given), ENGLISH)
+    return usages_in_file(Source.of("usages.txt", given), ENGLISH)
+
+
+def marked(passages):
+    return [passage.text.marked for passage in passages]
 
 
 @pytest.mark.parametrize(
@@ -26,32 +35,31 @@ def marked(table):
     ],
 )
 def test_each_way_to_give_the_word(content):
-    table = read_usage_table({"usages.txt": content.encode()})
-    assert marked(table) == MARKED
-    assert not table.problems and not table.doubts
+    passages, problems = read(content)
+    assert marked(passages) == MARKED
+    assert not problems
 
 
 def test_a_bad_row_is_named_and_the_rest_keep_their_places():
     frame = pd.DataFrame({"text": [MARKED[0], "Nothing marked.", None, MARKED[1]], "year": [1810, 1811, 1812, 1960]})
-    table = read_usage_table(frame)
-    assert marked(table) == MARKED
-    assert table.rows == [0, 3]
-    assert table.columns["year"] == ["1810", "1960"]
-    assert [problem.line for problem in table.problems] == [2, 3]
-    assert "No word is marked" in table.problems[0].cause
+    passages, problems = read(frame)
+    assert marked(passages) == MARKED
+    assert [passage.fields["year"] for passage in passages] == ["1810", "1960"]
+    assert [problem.line for problem in problems] == [2, 3]
+    assert "No word is marked" in problems[0].cause
 
 
 @pytest.mark.parametrize("span", ["3:9", "5:11", "4:11", "5:10"])
 def test_offsets_that_are_off_by_one_give_the_whole_word(span):
     frame = pd.DataFrame({"lemma": ["plane_nn"], "context": ["Two planes, low."], "indexes_target_token": [span]})
-    table = read_usage_table(frame)
-    assert marked(table) == ["Two [planes], low."]
-    assert "off by one" in table.doubts[0].cause
+    passages, _ = read(frame)
+    assert marked(passages) == ["Two [planes], low."]
+    assert "off by one" in passages[0].doubt
 
 
 def test_a_table_without_a_text_column_names_its_columns():
     with pytest.raises(AnchorlensError, match="“premise”, “year”"):
-        read_usage_table({"usages.csv": b"premise,year\nThey [play].,1810\n"})
+        read("premise,year\nx,1810\ny,1811\n")
 
 
 def test_dwug_is_read_whole():
@@ -61,9 +69,8 @@ def test_dwug_is_read_whole():
     for path in paths:
         with path.open(encoding="utf-8") as file:
             rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-        table = read_usage_table(path)
-        assert [usage.text for usage in table.usages] == [row["context"].strip() for row in rows]
-        assert table.columns["grouping"] == [row["grouping"] for row in rows]
-        assert all(usage.word.lower().startswith(path.parent.name[:3]) for usage in table.usages)
-        assert all(usage.word.isalpha() for usage in table.usages)
-        assert not table.doubts
+        passages, _ = read(path.read_bytes())
+        assert [passage.text.text for passage in passages] == [row["context"].strip() for row in rows]
+        assert [passage.fields["grouping"] for passage in passages] == [row["grouping"] for row in rows]
+        assert all(passage.text.word.lower().startswith(path.parent.name[:3]) for passage in passages)
+        assert all(passage.text.word.isalpha() and not passage.doubt for passage in passages)

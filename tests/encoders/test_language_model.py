@@ -12,6 +12,7 @@ import pytest
 import torch
 
 from anchorlens import AnchorlensError
+from anchorlens.datasets.corpus import find_corpus
 from anchorlens.encoders.encoder import Encoder
 from anchorlens.encoders.families.elmo import byte_table
 from anchorlens.encoders.language_model import trainer as training
@@ -21,7 +22,6 @@ from anchorlens.encoders.language_model.model import LanguageModel
 from anchorlens.encoders.language_model.run import train_bilm
 from anchorlens.encoders.language_model.settings import MAX_CHARACTERS, TrainingSettings
 from anchorlens.encoders.language_model.text import read_text
-from anchorlens.text.corpus import find_corpus
 from anchorlens.text.usage import as_usage
 from support import free_port
 

@@ -10,7 +10,7 @@ import torch
 from anchorlens.anchors.checkpoint import RunningSums
 from anchorlens.anchors.plan import make_plan
 from anchorlens.anchors.run import read_run_manifest
-from anchorlens.text.corpus import find_corpus
+from anchorlens.datasets.corpus import find_corpus
 
 BLOCK = 8
 WORD, TOPIC, NOISE = (slice(start, start + BLOCK) for start in range(0, 3 * BLOCK, BLOCK))

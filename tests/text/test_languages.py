@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anchorlens import AnchorlensError
-from anchorlens.text.corpus import find_corpus
+from anchorlens.datasets.corpus import find_corpus
 from anchorlens.text.forms import forms_of, lemma_of
 from anchorlens.text.languages import ENGLISH, get_language, guess_language
 from anchorlens.text.matching import WordMatcher

@@ -2,7 +2,7 @@ import csv
 import io
 import json
 
-from anchorlens.datasets.pairfiles.reading import read_files
+from anchorlens.datasets.pair_files import read_files
 from anchorlens.workspace.exports import selection_csv, selection_jsonl
 from anchorlens.workspace.notebook import Notebook
 from support.planted import planted_flips

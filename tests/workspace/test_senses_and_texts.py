@@ -57,9 +57,9 @@ def test_a_mended_file_is_kept_beside_the_old_one(tmp_path):
         ("big.txt", b"a " * 1_000_001, "big.txt is over 2 MB"),
         ("a.pdf", b"%PDF\0\0\1", "^a.pdf"),
         ("empty.txt", b"", "empty.txt holds no text"),
-        ("t.csv", b"text,start,end\nA bank.,40,45\n", "t.csv has no row that can be used. Line 2"),
+        ("t.csv", b"id,year\n1,1840\n", "t.csv.* no column of sentences"),
     ],
-    ids=["large", "binary", "empty", "offsets"],
+    ids=["large", "binary", "empty", "numbers"],
 )
 def test_a_refused_file_is_named_and_not_kept(tmp_path, name, content, message):
     with pytest.raises(AnchorlensError, match=message):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from anchorlens import AnchorlensError
-from anchorlens.datasets.pairfiles.reading import read_files
+from anchorlens.datasets.pair_files import read_files
 from anchorlens.text.languages import get_language
 from anchorlens.workspace import uploads
 from anchorlens.workspace.predictions import kept_predictions

@@ -11,8 +11,11 @@ import numpy as np
 
 from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import CUT_NOTICE, language_notice
+from anchorlens.datasets.text_tables import Passage, usages_in_file, usages_in_table
 from anchorlens.encoders.spec import Embedding
 from anchorlens.errors import AnchorlensError, ModelUnavailableError
+from anchorlens.io.records import frame_table
+from anchorlens.io.source import Problem, Source
 from anchorlens.text.concordance import FoundUsage
 from anchorlens.text.languages import Language
 from anchorlens.text.usage import Usage, as_usage
@@ -39,12 +42,14 @@ def names_a_file(given: object) -> bool:
     return isinstance(given, os.PathLike)
 
 
-def read_usages(given: Any, language: Language, independent: bool = False) -> NamedUsages:
+def read_usages(given: Any, language: Language, independent: bool = False, encoding: str | None = None) -> NamedUsages:
     """From bracketed texts, a DataFrame or a file. Results follow the input row by row, so no row may fail."""
     if names_a_file(given):
-        return _from_table(as_path(given, "A file of usages"), "Line", language, independent)
+        return _from_passages(
+            *usages_in_file(Source.at(as_path(given, "A file of usages"), encoding), language), "Line", independent
+        )
     if hasattr(given, "columns"):
-        return _from_table(given, "Row", language, independent)
+        return _from_passages(*usages_in_table(frame_table(given), language), "Row", independent)
     if isinstance(given, str):
         return NamedUsages([as_usage(given)], ["The usage"], [given])
     if not isinstance(given, Iterable) or isinstance(given, bytes):
@@ -62,20 +67,17 @@ def read_usages(given: Any, language: Language, independent: bool = False) -> Na
     return named
 
 
-def _from_table(source: Any, unit: str, language: Language, independent: bool) -> NamedUsages:
-    from anchorlens.datasets.usage_tables import documents_of, read_usage_table
-
-    table = read_usage_table(source, language)
-    if table.problems:
-        listed = " ".join(f"{unit} {line}: {cause}" for line, cause in table.problems[:3])
-        if len(table.problems) > 3:
-            listed += f" In all, {len(table.problems):,} rows cannot be read."
+def _from_passages(passages: list[Passage], problems: list[Problem], unit: str, independent: bool) -> NamedUsages:
+    if problems:
+        listed = " ".join(f"{unit} {line}: {cause}" for line, cause in problems[:3])
+        if len(problems) > 3:
+            listed += f" In all, {len(problems):,} rows cannot be read."
         raise AnchorlensError(listed)
-    if table.doubts:
-        listed = " ".join(f"{unit} {line}: {cause}" for line, cause in table.doubts[:3])
-        warnings.warn(f"Rows read with a doubt: {len(table.doubts):,}. {listed}", stacklevel=5)
-    documents = documents_of(table.usages, table.columns, str(source) if table.is_list else None, independent)
-    return NamedUsages(table.usages, [f"Row {row + 1}" for row in table.rows], documents)
+    if doubts := [f"{unit} {passage.line}: {passage.doubt}" for passage in passages if passage.doubt]:
+        warnings.warn(f"Rows read with a doubt: {len(doubts):,}. {' '.join(doubts[:3])}", stacklevel=5)
+    usages = [as_usage(passage.text) for passage in passages]
+    documents = [passage.text if independent else passage.document for passage in passages]
+    return NamedUsages(usages, [f"Row {row}" for row in range(1, len(usages) + 1)], documents)
 
 
 def embed_usages(system: System, named: NamedUsages, space: str) -> np.ndarray:

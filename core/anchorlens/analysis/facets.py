@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from anchorlens.bundle.reading import Anchors
-from anchorlens.datasets.pairfiles.grid import printable
 from anchorlens.datasets.pairs import Pair, PairSet
 from anchorlens.datasets.predictions import counts_rows
 from anchorlens.datasets.wordnet import sense_count
+from anchorlens.io.source import printable
 from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.words import words_of
 from anchorlens.utils.spreadsheet import as_number

@@ -12,14 +12,14 @@ import pandas as pd
 from anchorlens.benchmarks.benchmark import Benchmark
 from anchorlens.benchmarks.table import BENCHMARKS
 from anchorlens.datasets import predictions as predicted
-from anchorlens.datasets.pairfiles.columns import Corrections, quoted_names
-from anchorlens.datasets.pairfiles.grid import FileLimits, as_cell
-from anchorlens.datasets.pairfiles.reading import file_content, files_at, read_files, read_frame
-from anchorlens.datasets.pairfiles.rows import PairFile
+from anchorlens.datasets.columns import Corrections, quoted_names
+from anchorlens.datasets.pair_files import PairFile, files_at, read_files, read_frame
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.predictions import Predictions
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.source import Source
+from anchorlens.io.table import as_cell
 from anchorlens.text.languages import Language
 from anchorlens.utils.arguments import as_path, wrong_type
 
@@ -37,11 +37,13 @@ class GivenPairs:
     index: pd.Index | None = None
 
 
-def open_pairs(source: PairSource, language: Language, columns: Corrections | None = None) -> GivenPairs:
+def open_pairs(
+    source: PairSource, language: Language, columns: Corrections | None = None, encoding: str | None = None
+) -> GivenPairs:
     """Text that names a benchmark means that benchmark. A `Path` is always a file."""
     if isinstance(source, pd.DataFrame):
         file = read_frame(source, columns, language)
-        index = source.index[file.places] if len(source) == len(file.grid.rows) else None
+        index = source.index[file.places] if len(source) == len(file.table.rows) else None
         return GivenPairs(file.pairs, file=file, index=index)
     if not isinstance(source, str | os.PathLike):
         raise wrong_type("The pairs", "a benchmark's name, a file or a DataFrame", source)
@@ -54,7 +56,7 @@ def open_pairs(source: PairSource, language: Language, columns: Corrections | No
     if not path.exists():
         names = ", ".join([*BENCHMARKS, "starter"])
         raise AnchorlensError(f"There is no file or benchmark {str(source)!r}. The benchmarks are {names}.")
-    file = read_files(files_at(path), columns=columns, language=language)
+    file = read_files(files_at(path), columns=columns, language=language, encoding=encoding)
     return GivenPairs(file.pairs, file=file)
 
 
@@ -72,7 +74,7 @@ def open_predictions(source: PredictionSource, given: GivenPairs) -> Predictions
 def _from_name(name: str | Path, given: GivenPairs) -> Predictions:
     if given.file:
         for role, column in given.file.roles.items():
-            if given.file.grid.header[column] == name:
+            if given.file.table.header[column] == name:
                 raise AnchorlensError(
                     f"The column “{name}” is read as the pairs' {role}, so it cannot hold predictions too. "
                     f"Rename it, or say which column is the {role}."
@@ -83,5 +85,4 @@ def _from_name(name: str | Path, given: GivenPairs) -> Predictions:
         if given.pairs.columns:
             message += f" The pairs' other columns are {quoted_names(list(given.pairs.columns))}."
         raise AnchorlensError(message)
-    lines = predicted.lines_of(path.name, file_content(path), FileLimits())
-    return predicted.from_lines(path.name, lines, given.pairs, given.file)
+    return predicted.from_cells(path.name, predicted.cells_of(Source.at(path)), given.pairs, given.file)

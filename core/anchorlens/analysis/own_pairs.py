@@ -10,8 +10,8 @@ from anchorlens.analysis.system import System
 from anchorlens.analysis.wording import CUT_NOTICE
 from anchorlens.benchmarks.scoring import encode_in_chunks, pair_vectors
 from anchorlens.bundle.scores import SPACES
-from anchorlens.datasets.pairfiles.grid import printable
-from anchorlens.datasets.pairfiles.rows import PairFile, Problem
+from anchorlens.datasets.pair_files import PairFile
+from anchorlens.io.source import Problem, printable
 from anchorlens.utils.spreadsheet import as_number
 from anchorlens.utils.vectors import paired_cosines
 
@@ -36,7 +36,7 @@ def score_table(
             if embeddings[pair.first].truncated or embeddings[pair.second].truncated:
                 doubts.append(Problem(pair.line, CUT_NOTICE))
         advance(len(pairs))
-    cosines = np.full((len(file.grid.rows), len(SPACES)), np.nan)
+    cosines = np.full((len(file.table.rows), len(SPACES)), np.nan)
     cosines[file.places] = np.concatenate(chunks)
 
     if given is None or len(given) != len(cosines):  # a row with two contexts has become two rows
@@ -51,14 +51,14 @@ def _as_frame(file: PairFile) -> pd.DataFrame:
     """A column of plain numbers becomes numbers. Anything else stays as it was typed, such as 007 or null."""
     text_columns = {column for role, column in file.roles.items() if role.startswith(("sentence", "word"))}
     values: dict[int, Sequence[object]] = {}
-    for column in range(len(file.grid.header)):
-        cells = [row.cells[column] for row in file.grid.rows]
+    for column in range(len(file.table.header)):
+        cells = [row.cells[column] for row in file.table.rows]
         number = _RATING if column == file.roles.get("label") else _NUMBER
         if column not in text_columns and _is_numeric(cells, number):
             values[column] = [_parse_number(cell) for cell in cells]
         else:
             values[column] = [printable(cell) for cell in cells]
-    names = [printable(name) for name in file.grid.header]
+    names = [printable(name) for name in file.table.header]
     return pd.DataFrame(values).set_axis(names, axis="columns")
 
 

@@ -3,11 +3,10 @@
 import numpy as np
 
 from anchorlens.analysis.flip_wording import label_text
-from anchorlens.datasets.pairfiles.columns import quoted_names
-from anchorlens.datasets.pairfiles.grid import printable
-from anchorlens.datasets.pairfiles.roles import unused_columns
-from anchorlens.datasets.pairfiles.rows import PairFile
+from anchorlens.datasets.columns import quoted_names, unused_columns
+from anchorlens.datasets.pair_files import PairFile
 from anchorlens.datasets.pairs import Pair, PairSet
+from anchorlens.io.source import printable
 from anchorlens.text.usage import Usage
 
 PREVIEWED = 3
@@ -15,7 +14,7 @@ SHOWN_CONTEXT = 60  # characters on each side of a target
 
 
 def how_it_was_read(file: PairFile) -> list[str]:
-    lines = [f"Format: {', '.join(file.grid.how)}.", f"Columns: {_used_columns(file)}."]
+    lines = [f"Format: {', '.join(file.table.how)}.", f"Columns: {_used_columns(file)}."]
     if unused := unused_names(file):
         lines.append(f"Other columns, kept for slices: {quoted_names(unused)}.")
     lines.append(f"Targets: {'; '.join(file.found_by)}.")
@@ -24,11 +23,11 @@ def how_it_was_read(file: PairFile) -> list[str]:
 
 
 def unused_names(file: PairFile) -> list[str]:
-    return [printable(file.grid.header[column]) for column in unused_columns(file.grid, file.roles)]
+    return [printable(file.table.header[column]) for column in unused_columns(file.table, file.roles)]
 
 
 def rows_read(file: PairFile) -> str:
-    return f"{len(file.places):,} of {len(file.grid.rows):,} rows were read as pairs"
+    return f"{len(file.places):,} of {len(file.table.rows):,} rows were read as pairs"
 
 
 def pair_caption(pair: Pair) -> str:
@@ -54,7 +53,7 @@ def _excerpt(usage: Usage) -> str:
 def _used_columns(file: PairFile) -> str:
     phrases = []
     for role, column in file.roles.items():
-        name = file.grid.header[column]
+        name = file.table.header[column]
         phrases.append(role if name == role else f"“{name}” as {role}")
     return ", ".join(phrases)
 

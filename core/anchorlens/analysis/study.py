@@ -35,11 +35,11 @@ from anchorlens.benchmarks.scoring import (
 from anchorlens.building.saved_scores import keep_threshold_pairs
 from anchorlens.bundle.reading import OWN_PAIRS, Bundle
 from anchorlens.bundle.scores import SPACES, SpaceScores
-from anchorlens.datasets.pairfiles.rows import Problem
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.predictions import Predictions
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.source import Problem
 from anchorlens.utils.files import locked
 from anchorlens.utils.progress import progress_bar
 from anchorlens.utils.vectors import paired_cosines

@@ -14,10 +14,10 @@ from anchorlens.analysis.study import PREDICTIONS, Study, Tell, study_pairs
 from anchorlens.analysis.system import System
 from anchorlens.benchmarks.benchmark import Metric
 from anchorlens.bundle.scores import SPACES
-from anchorlens.datasets.pairfiles.columns import Corrections
-from anchorlens.datasets.pairfiles.grid import printable
+from anchorlens.datasets.columns import Corrections
 from anchorlens.datasets.predictions import Predictions
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.source import printable
 from anchorlens.utils.statistics import Estimate
 
 MIN_RATED = 3

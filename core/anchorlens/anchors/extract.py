@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -26,12 +26,12 @@ from anchorlens.anchors.run import (
     remove_work_files,
     write_run_manifest,
 )
+from anchorlens.datasets.corpus import Corpus
 from anchorlens.encoders.devices import dtype_name
 from anchorlens.encoders.encoder import Encoder
 from anchorlens.encoders.hub import full_name
 from anchorlens.encoders.spec import Report, no_report
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.corpus import Corpus
 from anchorlens.utils.files import locked
 from anchorlens.utils.outputs import check_outside_stored_folders, visible_entries
 
@@ -152,7 +152,7 @@ class _Extraction:
 
     def _save(self, run: AnchorRun) -> None:
         files = [str(path.resolve()) for path in self.corpus.files]
-        replace(run, corpus=CorpusLocation(files, self.corpus.format, self.corpus.text_column)).save(self.out)
+        replace(run, corpus=CorpusLocation(files, *astuple(self.corpus.reading))).save(self.out)
         remove_work_files(self.out)
 
 

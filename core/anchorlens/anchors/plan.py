@@ -12,9 +12,9 @@ import numpy as np
 
 from anchorlens.anchors.candidates import Candidates, Vocabulary, count_words, sample_candidates
 from anchorlens.anchors.selection import ChosenSentence, choose_sentences
+from anchorlens.datasets.corpus import Corpus
 from anchorlens.encoders.tokens import Spans, ranges
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.corpus import Corpus
 from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.words import word_spans
 from anchorlens.utils.arrays import read_arrays, write_arrays

@@ -72,6 +72,7 @@ class CorpusLocation(Struct, frozen=True):
     files: list[str]
     format: str | None
     text_column: str | None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True, eq=False)

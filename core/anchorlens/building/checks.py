@@ -6,8 +6,8 @@ from anchorlens.building.job import BuildJob, Extraction
 from anchorlens.building.shapes import ModelShape
 from anchorlens.building.sources import CORPORA
 from anchorlens.bundle.manifest import is_bundle
+from anchorlens.datasets.corpus import find_corpus
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.corpus import find_corpus
 from anchorlens.text.languages import get_language
 from anchorlens.text.words import can_be_anchor, words_of
 

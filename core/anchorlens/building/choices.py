@@ -9,7 +9,7 @@ from anchorlens.building.guides import default_guides
 from anchorlens.building.job import BuildJob, Extraction, anchors_manifest
 from anchorlens.building.shapes import USUAL_SHAPE, ModelShape, shape_of
 from anchorlens.building.sizes import SIZES
-from anchorlens.text.corpus import find_corpus
+from anchorlens.datasets.corpus import find_corpus
 from anchorlens.text.languages import ENGLISH, get_language, guess_language
 
 

@@ -10,8 +10,8 @@ from anchorlens.building.fitting import DEFAULT_KEEP
 from anchorlens.building.job import BuildJob, Extraction, anchors_manifest
 from anchorlens.building.shapes import USUAL_SHAPE, ModelShape
 from anchorlens.datasets.corpora import WIKIPEDIA, corpus_sources
+from anchorlens.datasets.corpus import Corpus, find_corpus
 from anchorlens.recipes import RECIPES
-from anchorlens.text.corpus import Corpus, find_corpus
 
 # Rough costs on a laptop's core.
 SHARE_OF_PEAK = 0.8

@@ -8,13 +8,13 @@ from pathlib import Path
 from anchorlens.anchors.run import AnchorRun, is_run
 from anchorlens.bundle.manifest import is_bundle
 from anchorlens.bundle.reading import DEFAULT_BUNDLE, open_bundle, shipped_bundles
+from anchorlens.datasets.corpus import Corpus, Reading
 from anchorlens.encoders.locations import without_path
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.reading import read_table
 from anchorlens.guides.spacy_table import find_vocab
 from anchorlens.guides.table import WordTable
 from anchorlens.guides.trained import train_guide
-from anchorlens.text.corpus import Corpus
 from anchorlens.text.languages import ENGLISH, Language, get_language
 
 Tell = Callable[[str], None]
@@ -116,7 +116,8 @@ def _corpus_of(run: AnchorRun) -> Corpus:
     if run.corpus is None:
         raise AnchorlensError(f"These anchors do not record where their corpus is. {advice}")
     files = tuple(map(Path, run.corpus.files))
-    corpus = Corpus(files, run.corpus.format, run.corpus.text_column, get_language(run.manifest.language))
+    reading = Reading(run.corpus.format, run.corpus.text_column, run.corpus.encoding)
+    corpus = Corpus(files, reading, get_language(run.manifest.language))
     if corpus.digest() != run.manifest.corpus.digest:
         raise AnchorlensError(f"The corpus has changed since the anchors were made. {advice}")
     return corpus

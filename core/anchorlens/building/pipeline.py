@@ -24,16 +24,16 @@ from anchorlens.building.output import check_bundle_folder
 from anchorlens.building.sizes import SIZES
 from anchorlens.bundle.manifest import BundleManifest
 from anchorlens.datasets.corpora import WIKIPEDIA, corpus_sources
+from anchorlens.datasets.corpus import AS_DETECTED, Corpus, Reading, find_corpus
 from anchorlens.encoders.spec import Report, no_report
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.corpus import Corpus, find_corpus
 from anchorlens.text.languages import ENGLISH, get_language, guess_language
 from anchorlens.utils.paths import cache_folder
 
 if TYPE_CHECKING:
     from anchorlens.encoders.encoder import Encoder
 
-RUN_CACHE_VERSION = 2  # raise it when a run gains something that a fit needs
+RUN_CACHE_VERSION = 3  # raise it when the same corpus and settings would give another run
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,7 @@ class BuildRequest:
     layers: Sequence[int] | None = None
     echo: bool | None = None
     template: str | None = None
-    format: str | None = None
-    text_column: str | None = None
+    reading: Reading = AS_DETECTED
     maps: bool = True
     run: Path | None = None
     device: str = "auto"
@@ -94,10 +93,10 @@ def _choose_corpus(request: BuildRequest) -> Corpus:
         if name == WIKIPEDIA.name and not WIKIPEDIA.present and not Path(name).exists():
             WIKIPEDIA.fetch()
         sources += corpus_sources(name)
-    corpus = find_corpus(sources, format=request.format, text_column=request.text_column)
+    corpus = find_corpus(sources, reading=request.reading)
     if language is None and request.corpus:
         language = guess_language(corpus.sentences())
-    return Corpus(corpus.files, corpus.format, corpus.text_column, language or ENGLISH)
+    return Corpus(corpus.files, corpus.reading, language or ENGLISH)
 
 
 def _extract(

@@ -10,9 +10,9 @@ from anchorlens.building.guides import SHIPPED_SGNS, TOPICS
 from anchorlens.building.job import jobs_folder, runs_folder
 from anchorlens.bundle.manifest import is_bundle
 from anchorlens.bundle.reading import shipped_bundles
+from anchorlens.datasets.corpus import find_corpus
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.reading import is_gensim_name
-from anchorlens.text.corpus import find_corpus
 from anchorlens.text.languages import ENGLISH, get_language
 
 CORPORA = {"gensim-sample": "gensim's Wikipedia sample", "wikipedia": "The reference corpus (103 MB)"}

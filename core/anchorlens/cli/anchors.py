@@ -6,7 +6,14 @@ import time
 from pathlib import Path
 
 from anchorlens.anchors.run import RunSettings, is_run
-from anchorlens.cli.options import add_corpus_options, add_json_option, add_model_options, add_prompt_options, positive
+from anchorlens.cli.options import (
+    add_corpus_options,
+    add_json_option,
+    add_model_options,
+    add_prompt_options,
+    positive,
+    reading_of,
+)
 from anchorlens.cli.output import emit, note, report_download
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.languages import get_language
@@ -41,7 +48,7 @@ def run(args: argparse.Namespace) -> None:
     """Average each word's vectors over a corpus. The same command resumes a stopped run."""
     began = time.monotonic()
     from anchorlens.datasets.corpora import corpus_sources
-    from anchorlens.text.corpus import find_corpus
+    from anchorlens.datasets.corpus import find_corpus
 
     if not args.preview and not (args.model and args.out):
         raise AnchorlensError("Give both --model and --out, or --preview to see how the corpus is read.")
@@ -49,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
     for name in args.corpus:
         sources += corpus_sources(name)
     skip = args.out if args.out and is_run(args.out) else None
-    corpus = find_corpus(sources, skip, args.format, args.text_column, get_language(args.language))
+    corpus = find_corpus(sources, skip, reading_of(args), get_language(args.language))
     if os.environ.get("RANK", "0") == "0":  # under torchrun, one process speaks for all
         _describe(args, corpus.describe())
     if args.preview:
@@ -75,7 +82,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _describe(args: argparse.Namespace, lines: list[str]) -> None:
     note("\n".join(lines))
-    note("If that is wrong, give --format or --text-column.")
+    note("If that is wrong, give --format, --text-column or --encoding.")
     if args.preview and args.json:
         emit(args, {"description": lines}, "")
 

@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
     from anchorlens.cli.speed.report import as_table, run_bench
     from anchorlens.cli.speed.workload import Workload
     from anchorlens.datasets.corpora import WIKIPEDIA, corpus_sources
-    from anchorlens.text.corpus import find_corpus
+    from anchorlens.datasets.corpus import find_corpus
 
     names = args.corpus or [WIKIPEDIA.name if WIKIPEDIA.present else "gensim-sample"]
     sources = []

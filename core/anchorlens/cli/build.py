@@ -12,6 +12,7 @@ from anchorlens.cli.options import (
     add_prompt_options,
     parse_guides,
     positive,
+    reading_of,
 )
 from anchorlens.cli.output import note, report_download
 
@@ -59,8 +60,7 @@ def run(args: argparse.Namespace) -> None:
         layers=args.layers,
         echo=args.echo,
         template=args.template,
-        format=args.format,
-        text_column=args.text_column,
+        reading=reading_of(args),
         maps=not args.no_maps,
         run=args.run_folder,
         device=args.device,

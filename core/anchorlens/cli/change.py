@@ -38,10 +38,10 @@ def run(args: argparse.Namespace) -> None:
     from anchorlens.cli.searching import raw_vectors, search
     from anchorlens.datasets.word_lists import read_word_list
     from anchorlens.encoders.cache import CachedEncoder
-    from anchorlens.text.streams import text_chunks
+    from anchorlens.io.source import Source
     from anchorlens.utils.spreadsheet import as_csv
 
-    words = read_word_list("".join(text_chunks(args.words.expanduser(), lambda size: None)))
+    words = read_word_list(Source.at(args.words.expanduser(), args.encoding))
     system = open_system(args)
     first = search(args, args.first, words, system.language, args.independent)
     second = search(args, args.second, words, system.language, args.independent)

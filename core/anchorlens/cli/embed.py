@@ -5,6 +5,7 @@ from pathlib import Path
 
 from anchorlens.bundle.reading import DEFAULT_BUNDLE
 from anchorlens.cli.options import (
+    add_encoding_option,
     add_hardware_options,
     add_json_option,
     add_layers_option,
@@ -31,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--space", choices=("raw", "before", "after"), help="for a file (default: after)")
     add_transform_options(parser)
     add_hardware_options(parser)
+    add_encoding_option(parser)
     add_json_option(parser)
 
 
@@ -66,7 +68,7 @@ def _embed_file(args: argparse.Namespace) -> None:
     check_output_file(args.out, [args.usages])
     system = System(open_bundle(args.bundle or DEFAULT_BUNDLE), args.guide, args.recipe, args.alpha).on(args.device)
     space = args.space or "after"
-    vectors = embed_usages(system, read_usages(args.usages, system.language), space)
+    vectors = embed_usages(system, read_usages(args.usages, system.language, encoding=args.encoding), space)
     with atomic_file(args.out) as scratch, scratch.open("wb") as file:
         np.save(file, vectors)
     count, width = vectors.shape

@@ -11,6 +11,7 @@ import msgspec
 from anchorlens.benchmarks.table import BENCHMARKS
 from anchorlens.cli.options import (
     add_bundle_options,
+    add_encoding_option,
     add_hardware_options,
     add_json_option,
     open_system,
@@ -43,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--live", action="store_true", help="run the model, ignoring stored cosines and the cache")
     parser.add_argument("--save", action="store_true", help="store the cosines and thresholds in the bundle")
     add_hardware_options(parser)
+    add_encoding_option(parser)
     add_json_option(parser)
 
 
@@ -65,7 +67,7 @@ def _evaluate_own_pairs(args: argparse.Namespace) -> None:
     from anchorlens.encoders.cache import CachedEncoder
 
     system = open_system(args)
-    given = open_pairs(args.pairs, system.language, _corrections(args.column))
+    given = open_pairs(args.pairs, system.language, _corrections(args.column), args.encoding)
     assert given.file
     note(preview_text(given.file))
     predictions = open_predictions(args.predictions, given) if args.predictions else None

@@ -11,6 +11,7 @@ from anchorlens.recipes import RECIPES
 
 if TYPE_CHECKING:
     from anchorlens.analysis.system import System
+    from anchorlens.datasets.corpus import Reading
 
 
 DTYPE_SHORT_NAMES = {"fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}
@@ -49,6 +50,17 @@ def add_layers_option(parser: argparse.ArgumentParser) -> None:
 def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", help="such as text, csv, tsv, jsonl or conllu (default: told from the content)")
     parser.add_argument("--text-column", metavar="COLUMN", help="the name or number of the column that holds the text")
+    add_encoding_option(parser)
+
+
+def add_encoding_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", help="such as utf-8 or cp1250 (default: told from the content)")
+
+
+def reading_of(args: argparse.Namespace) -> "Reading":
+    from anchorlens.datasets.corpus import Reading
+
+    return Reading(args.format, args.text_column, args.encoding)
 
 
 def add_prompt_options(parser: argparse.ArgumentParser) -> None:

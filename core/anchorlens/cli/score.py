@@ -6,7 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from anchorlens.bundle.reading import open_bundle
-from anchorlens.cli.options import add_bundle_options, add_json_option, open_system, system_settings
+from anchorlens.cli.options import (
+    add_bundle_options,
+    add_encoding_option,
+    add_json_option,
+    open_system,
+    system_settings,
+)
 from anchorlens.cli.output import note, write_output
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.languages import ENGLISH, Language
@@ -15,7 +21,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from anchorlens.analysis.thresholds import Validated
-    from anchorlens.datasets.pairfiles.rows import PairFile, Problem
+    from anchorlens.datasets.pair_files import PairFile
+    from anchorlens.io.source import Problem
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--preview", action="store_true", help="show how the file is understood, and score nothing")
     add_bundle_options(parser)
+    add_encoding_option(parser)
     add_json_option(parser)
 
 
@@ -53,11 +61,11 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _read(args: argparse.Namespace) -> "PairFile":
-    from anchorlens.datasets.pairfiles.reading import ColumnsError, files_at, read_files
+    from anchorlens.datasets.pair_files import ColumnsError, files_at, read_files
 
     language = _language(args)
     try:
-        return read_files(files_at(args.pairs), columns=dict(args.column), language=language)
+        return read_files(files_at(args.pairs), columns=dict(args.column), language=language, encoding=args.encoding)
     except ColumnsError as error:
         raise AnchorlensError(f"{error} Columns are given as in --column sentence1=NAME.") from None
 
@@ -84,8 +92,8 @@ def _preview(file: "PairFile", as_json: bool) -> None:
         for pair in file.pairs.pairs[:PREVIEWED]
     ]
     result = {
-        "format": file.grid.how,
-        "columns": {role: file.grid.header[column] for role, column in file.roles.items()},
+        "format": file.table.how,
+        "columns": {role: file.table.header[column] for role, column in file.roles.items()},
         "unused": unused_names(file),
         "targets": file.found_by,
         "notes": file.notes,

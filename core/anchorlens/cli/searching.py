@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from anchorlens.cli.options import reading_of
 from anchorlens.cli.output import note
 from anchorlens.datasets.collection import find_collection
+from anchorlens.datasets.corpus import MAX_PROBLEMS_SHOWN, left_out_notice
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.text.concordance import Concordance
 from anchorlens.text.languages import Language
 from anchorlens.text.usage import Usage
 from anchorlens.utils.progress import progress_bar
-
-MAX_PROBLEMS_SHOWN = 5
 
 
 def search(
@@ -23,13 +23,14 @@ def search(
     language: Language,
     independent: bool = False,
 ) -> dict[str, Concordance]:
-    collection = find_collection(sources, language, args.format, args.text_column, independent)
-    survey = collection.survey()
-    for state, rows in (("left out", survey.problems), ("used with a doubt", survey.doubts)):
-        if rows:
-            note("\n  ".join([f"Rows {state}: {len(rows):,}.", *rows[:MAX_PROBLEMS_SHOWN]]))
+    collection = find_collection(sources, language, reading_of(args), independent)
+    if doubts := collection.survey().doubts:
+        note("\n  ".join([f"Rows used with a doubt: {len(doubts):,}.", *doubts[:MAX_PROBLEMS_SHOWN]]))
     with progress_bar("Searching", collection.size, "B") as bar:
-        return collection.search(words, args.usages, bar.update)
+        found = collection.search(words, args.usages, bar.update)
+    if left_out := found[words[0]].left_out:
+        note(left_out_notice(left_out))
+    return found
 
 
 def raw_vectors(encoder: CachedEncoder, usages: Sequence[Usage], name: str) -> np.ndarray:

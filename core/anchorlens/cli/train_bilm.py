@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from anchorlens.cli.options import add_corpus_options, add_hardware_options, add_json_option, positive
+from anchorlens.cli.options import add_corpus_options, add_hardware_options, add_json_option, positive, reading_of
 from anchorlens.cli.output import emit
 from anchorlens.encoders.language_model.settings import TrainingSettings
 from anchorlens.errors import AnchorlensError
@@ -46,13 +46,13 @@ def run(args: argparse.Namespace) -> None:
     settings = _settings(args)
     from anchorlens.anchors.distributed import join_process_group
     from anchorlens.datasets.corpora import corpus_sources
+    from anchorlens.datasets.corpus import find_corpus
     from anchorlens.encoders.language_model.run import train_bilm
-    from anchorlens.text.corpus import find_corpus
 
     sources = []
     for name in args.corpus:
         sources += corpus_sources(name)
-    corpus = find_corpus(sources, args.out, args.format, args.text_column, get_language(args.language))
+    corpus = find_corpus(sources, args.out, reading_of(args), get_language(args.language))
     with join_process_group(args.device) as group:
         stored_dtype = "float16" if args.half else "float32"
         record = train_bilm(corpus, args.out, settings, group.device, stored_dtype, show_progress=True)

@@ -2,19 +2,26 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from anchorlens.datasets.pairfiles.grid import MAX_ROWS, FileLimits, printable
-from anchorlens.datasets.pairfiles.labels import LabelScheme, could_be_label, is_verdict_word
-from anchorlens.datasets.pairfiles.rows import PairFile
-from anchorlens.datasets.pairfiles.source import Source
+from anchorlens.datasets.columns import plain, quoted_names
+from anchorlens.datasets.labels import LabelScheme, could_be_label, is_verdict_word
+from anchorlens.datasets.pair_files import WIDEST, PairFile
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.formats import read_table
+from anchorlens.io.source import FileLimits, Source, printable
+from anchorlens.io.table import Row, Table
 from anchorlens.utils.spreadsheet import as_number
 
-_NUMBERED_LINE = re.compile(r'\s*"?(\d{1,9})"?\s*[\t,;](.*)')
+# Best first. Columns of one rank are as likely as each other.
+_NAMES = (
+    "prediction predictions pred preds predicted predictedlabel predlabel ypred",
+    "answer output response verdict label tag score similarity cosine probability prob",
+)
+_NOT_PREDICTIONS = re.compile(r"gold.*|true.*|.*truth|ytrue|human.*|id|idx|index|row|line|pairid|unnamed0")
 _MAX_CELL = 60  # no verdict or number is longer
 
 
@@ -52,79 +59,102 @@ def counts_rows(cells: Sequence[str]) -> bool:
     return numbers == sorted(set(numbers))
 
 
-def lines_of(name: str, data: bytes, limits: FileLimits) -> list[str]:
-    """A file's lines. An empty one counts, since it stands for a pair without a prediction."""
-    try:
-        text = Source.of(data, limits).text
-    except AnchorlensError as error:
-        cause = str(error).partition(" Give ")[0]
-        raise AnchorlensError(f"{name}: {cause} Give a text file with one line a pair.") from None
-    if text.count("\n") > 2 * MAX_ROWS:
-        raise AnchorlensError(f"{name} has more than {MAX_ROWS:,} lines, which is the limit.")
-    return printable(text).removesuffix("\n").split("\n")
+def cells_of(source: Source, limits: FileLimits = WIDEST) -> list[Row]:
+    """Each pair's line with its one cell. An empty line among them stands for a pair without a prediction."""
+    with source.naming():
+        stream = read_table(source.single(limits.size), _names_predictions)
+        table = stream.whole(limits.rows)
+        if stream.has_header and all(map(_could_be_prediction, table.header)) and stream.header[0]:
+            table = replace(table, rows=[Row(table.rows[0].line - 1, table.header), *table.rows])
+        elif len(table.header) == 1 and table.rows and not stream.has_header:
+            table = _below_a_header(table)
+        if broken := next((row for row in table.rows if row.problem), None):
+            raise AnchorlensError(f"Line {broken.line:,}: {broken.problem}")
+        cells = _prediction_cells(table, stream.has_header)
+    by_line = {row.line: cell.strip().strip("\"'") or "none" for row, cell in zip(table.rows, cells, strict=True)}
+    if "a JSON list" in table.how or len(by_line) < len(cells):
+        return [Row(row.line, [cell or "none"]) for row, cell in zip(table.rows, cells, strict=True)]
+    first = min(by_line, default=1) if stream.has_header or _has_title(table) else 1
+    return [Row(line, [by_line.get(line, "")]) for line in range(first, max(by_line, default=0) + 1)]
 
 
-def from_lines(name: str, lines: Sequence[str], pairs: PairSet, file: PairFile | None = None) -> Predictions:
-    """One line for each pair, in order, or for each pair of one split. A header and row numbers are skipped.
+def _has_title(table: Table) -> bool:
+    return any("skipped" in phrase for phrase in table.how)
 
-    Where the pairs come from a `file`, its rows that could not be read have a line too.
+
+def _below_a_header(table: Table) -> Table:
+    if _could_be_prediction(table.rows[0].cells[0]):
+        return table
+    return replace(table, rows=table.rows[1:], how=[*table.how, "a header skipped"])
+
+
+def _names_predictions(names: Sequence[str]) -> bool:
+    return any(plain(name) in " ".join(_NAMES).split() for name in names)
+
+
+def _prediction_cells(table: Table, has_header: bool) -> list[str]:
+    columns = {column: [cell.strip() for cell in table.cells(column)] for column in range(len(table.header))}
+    if len(columns) == 1 and counts_rows(columns[0]) and int(columns[0][-1]) <= len(columns[0]):
+        raise AnchorlensError("It holds only row numbers.")
+    if len(columns) == 1:
+        return columns[0]
+    ids = columns[0]
+    has_ids = all(map(str.isdecimal, ids)) and len(set(ids)) == len(ids) > 2
+    if has_ids and (not has_header or _NOT_PREDICTIONS.fullmatch(plain(table.header[0]))) and not counts_rows(ids):
+        raise AnchorlensError(
+            "Its lines seem to begin with ids, which are out of order. Give only the predictions, in the pairs' order, "
+            "and write any scores with a decimal point."
+        )
+    joined = [",".join(row.cells).rstrip(",") for row in table.rows]
+    if not has_header and not has_ids and "separated by commas" in table.how and all(map(_could_be_prediction, joined)):
+        if {cell for cells in columns.values() for cell in cells} <= {"0", "1"}:
+            raise AnchorlensError(
+                "Its lines, such as 1,0, may be two columns or have decimal commas. Add a header: gold,prediction."
+            )
+        return joined
+
+    names = {column: plain(name) for column, name in enumerate(table.header)}
+    candidates = []
+    for column, cells in columns.items():
+        is_readable = sum(map(_could_be_prediction, cells)) > len(cells) / 2
+        if is_readable and not (column == 0 and counts_rows(cells)) and not _NOT_PREDICTIONS.fullmatch(names[column]):
+            candidates.append(column)
+    for rank in _NAMES:
+        candidates = [column for column in candidates if names[column] in rank.split()] or candidates
+    if len(candidates) != 1:
+        raise AnchorlensError(f"Its columns are {quoted_names(table.header)}. Name the one to use “prediction”.")
+    return columns[candidates[0]]
+
+
+def from_values(values: Sequence[str], pairs: PairSet, file: PairFile | None = None) -> Predictions:
+    return from_cells("The list", [Row(line, [value or "none"]) for line, value in enumerate(values, 1)], pairs, file)
+
+
+def from_cells(name: str, rows: Sequence[Row], pairs: PairSet, file: PairFile | None, spare: int = 0) -> Predictions:
+    """One for each pair, in order, or for each pair of one split. So many `spare` empty ones may follow.
+
+    Where the pairs come from a `file`, its rows that could not be read have one too.
     """
-    has_header = bool(lines) and _is_header(lines[0])
-    cells = _without_row_numbers(name, lines[1:] if has_header else lines)
-    if has_header:
-        return _from_cells(f"{name}, below its header “{lines[0][:40]}”,", name, cells, 2, pairs, file)
-    return _from_cells(name, name, cells, 1, pairs, file)
-
-
-def from_values(cells: Sequence[str], pairs: PairSet, file: PairFile | None = None) -> Predictions:
-    """As `from_lines`, for a list that has no header and nothing to spare at its end."""
-    filled = [cell or "none" for cell in cells]
-    return _from_cells("The list", "predictions", filled, 1, pairs, file)
-
-
-def _from_cells(
-    source: str, name: str, cells: Sequence[str], first_line: int, pairs: PairSet, file: PairFile | None
-) -> Predictions:
-    indices = _line_up(source, cells, pairs, file)
-    cell_of_pair = [cells[index] if index >= 0 else "" for index in indices]
-    return _parse(source, name, cell_of_pair, [first_line + index for index in indices])
+    filled = [row for row in rows if row.cells[0]]
+    if len(filled) == (len(file.table.rows) if file else len(pairs.pairs)):
+        rows = filled  # its empty lines only space it out
+    indices = _line_up(name, len(rows), spare, pairs, file)
+    chosen = [rows[index] if 0 <= index < len(rows) else Row(0, [""]) for index in indices]
+    return _parse(name, name, [row.cells[0] for row in chosen], [row.line for row in chosen])
 
 
 def _could_be_prediction(cell: str) -> bool:
     return len(cell) <= _MAX_CELL and could_be_label(cell)
 
 
-def _is_header(line: str) -> bool:
-    """Such as `prediction`, or pandas' `,0`."""
-    if line.startswith((",", ";", "\t")):
-        return True
-    return not any(_could_be_prediction(cell.strip(' "')) for cell in re.split(r"[\t,;]", line))
-
-
-def _without_row_numbers(name: str, lines: Sequence[str]) -> list[str]:
-    """Lines such as `0,1` and `1,0` would otherwise pass for scores with a decimal comma."""
-    matches = [match for line in lines if (match := _NUMBERED_LINE.fullmatch(line))]
-    numbers = [int(match[1]) for match in matches]
-    filled = sum(bool(line.strip()) for line in lines)
-    if len(set(numbers)) == filled > 1 and len(numbers) == filled:
-        if numbers != sorted(numbers):
-            raise AnchorlensError(
-                f"The lines of {name} seem to begin with ids, which are out of order. Give only the predictions, "
-                "in the pairs' order, and write any scores with a decimal point."
-            )
-        lines = [match[2] for match in matches]
-    return [line.strip().strip("\"'") for line in lines]
-
-
-def _line_up(source: str, cells: Sequence[str], pairs: PairSet, file: PairFile | None) -> list[int]:
-    """For each pair, the index of its cell, or -1. Empty lines at the end may count or not."""
-    count = max((index + 1 for index, cell in enumerate(cells) if cell), default=0)
-    rows = len(file.grid.rows) if file else len(pairs.pairs)
-    if count <= rows <= len(cells):
+def _line_up(source: str, count: int, spare: int, pairs: PairSet, file: PairFile | None) -> list[int]:
+    """For each pair, the index of its cell, or -1."""
+    rows = len(file.table.rows) if file else len(pairs.pairs)
+    if count <= rows <= count + spare:
         return file.places if file else list(range(rows))
 
     sizes = {split: len(pairs.rows_in(split)) for split in pairs.splits[:10]}
-    fitting = [split for split, size in sizes.items() if count <= size <= len(cells)]
+    fitting = [split for split, size in sizes.items() if count <= size <= count + spare]
     every_row_was_read = rows == len(pairs.pairs)
     if len(fitting) == 1 and every_row_was_read:
         indices = np.full(rows, -1)
@@ -138,7 +168,7 @@ def _line_up(source: str, cells: Sequence[str], pairs: PairSet, file: PairFile |
         cause += ", and several splits have that many"
     elif len(sizes) > 1:
         cause += " (" + ", ".join(f"{size:,} in {split}" for split, size in sizes.items()) + ")"
-    raise AnchorlensError(f"{cause}. Give one for each pair, in order, and leave it empty where there is none.")
+    raise AnchorlensError(f"{cause}. Give one for each pair, in order, and write none where there is none.")
 
 
 def _parse(source: str, name: str, cells: Sequence[str], lines: Sequence[int]) -> Predictions:

@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from anchorlens.guides.table import WordTable, check_count, check_header, decoded
-from anchorlens.text.streams import SAMPLE_BYTES, encoding_of
+from anchorlens.io.source import detect_encoding
 
 MAX_LINE = 1 << 20
 HEAD_LINES = 20
@@ -46,9 +46,9 @@ def read_text(file: IO[bytes], most_bytes: int) -> WordTable:
 
 def _lines(file: IO[bytes]) -> Iterator[Line]:
     """The lines that hold anything. They stay bytes, since one file's words may be in several encodings."""
-    encoding = encoding_of(file.read(SAMPLE_BYTES))
+    encoding = detect_encoding(file.read(4096))
     file.seek(0)
-    is_wide = encoding.startswith(("utf_16", "utf_32"))
+    is_wide = encoding.startswith(("utf-16", "utf-32"))
     text = io.TextIOWrapper(file, encoding if is_wide else "latin-1")
     number = 0
     while line := text.readline(MAX_LINE):

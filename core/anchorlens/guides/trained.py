@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from anchorlens.datasets.corpus import Corpus
 from anchorlens.guides.table import WordTable
-from anchorlens.text.corpus import Corpus
 from anchorlens.text.words import words_of
 from anchorlens.utils.files import writing
 from anchorlens.utils.progress import progress_bar

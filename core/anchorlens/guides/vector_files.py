@@ -11,7 +11,7 @@ from anchorlens.errors import AnchorlensError
 from anchorlens.guides.binary_vectors import FASTTEXT_MAGIC, read_fasttext, read_word2vec
 from anchorlens.guides.table import WordTable
 from anchorlens.guides.text_vectors import read_text
-from anchorlens.text.streams import decompressed
+from anchorlens.io.source import decompressed
 
 MAX_COMPRESSION = 50  # vectors hardly compress, so a header that claims more is false
 # Of several copies in a zip, the first of these is read. fastText's .bin is far larger than its .vec.

@@ -3,7 +3,7 @@
 import heapq
 import random
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
@@ -64,11 +64,15 @@ class FoundUsage(str):
 
 @dataclass(frozen=True, eq=False)
 class Concordance:
-    """A sample of a word's usages in the corpus's order, and how often the whole corpus has each form."""
+    """A sample of a word's usages in the corpus's order, and how often the whole corpus has each form.
+
+    `left_out` names the rows and files that could not be read, with the causes.
+    """
 
     word: str
     hits: list[Hit]
     forms: Counter[str]
+    left_out: Sequence[str] = ()
 
     @property
     def usages(self) -> list[Usage]:
@@ -92,11 +96,11 @@ class Sampler:
         self._forms[self._language.lower(hit.usage.word)] += 1
         self._sample.offer(hit)
 
-    def concordance(self) -> Concordance:
+    def concordance(self, left_out: Sequence[str]) -> Concordance:
         hits = []
         for hit in self._sample.items():
             hits.append(hit if hit.is_whole else hit._replace(usage=in_sentence(hit.usage, self._language)))
-        return Concordance(self._word, hits, self._forms)
+        return Concordance(self._word, hits, self._forms, left_out)
 
 
 def surroundings(text: str, match: Match) -> Usage:

@@ -77,21 +77,22 @@ def can_be_anchor(word: str) -> bool:
 
 def sentences_of(paragraph: str, language: Language = ENGLISH) -> Iterator[str]:
     """The sentences of one line of text. An overlong one comes in pieces."""
+    if len(paragraph) <= MAX_SENTENCE_CHARACTERS:
+        return _stripped(_segment(paragraph, language))
     pieces: list[str] = []
     for start in range(0, len(paragraph), WINDOW_CHARACTERS):
         unfinished = pieces.pop() if pieces else ""
         window = unfinished + paragraph[start : start + WINDOW_CHARACTERS]
-        for sentence in _segment(window, language):
-            if len(sentence) > MAX_SENTENCE_CHARACTERS:
-                pieces += _cut(sentence)
-            else:
-                pieces.append(sentence)
+        sentences = _segment(window, language)
+        if max(map(len, sentences), default=0) > MAX_SENTENCE_CHARACTERS:
+            sentences = [piece for sentence in sentences for piece in _cut(sentence)]
+        pieces += sentences
     return _stripped(pieces)
 
 
 def _segment(text: str, language: Language) -> list[str]:
     """sentencex panics where it cuts inside a space of several bytes, so it is given plain ones."""
-    plain = text if text.isascii() else _WIDE_SPACE.sub(" ", text)
+    plain = text if text.isascii() or text.isprintable() else _WIDE_SPACE.sub(" ", text)
     sentences = sentencex.segment(language.sentence_code, plain)
     if plain == text:
         return sentences

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from anchorlens.datasets.pairfiles.grid import FileLimits
 from anchorlens.encoders.service import ModelService
+from anchorlens.io.source import FileLimits
 from anchorlens.utils.paths import folders_in
 
 SHARED_VARIABLE = "ANCHORLENS_SHARED"

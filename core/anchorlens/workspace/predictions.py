@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from anchorlens.analysis.thresholds import predicted_scores
-from anchorlens.datasets.pairfiles.rows import PairFile
+from anchorlens.datasets.pair_files import PairFile
 from anchorlens.datasets.pairs import PairSet
-from anchorlens.datasets.predictions import Predictions, from_lines, lines_of
+from anchorlens.datasets.predictions import Predictions, cells_of, from_cells
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.source import Source
 from anchorlens.utils.manifests import ManifestFormat
 from anchorlens.workspace.hosting import VisitorLimits
 
 
 @dataclass(frozen=True)
 class PredictionsRecord:
-    """The uploaded file's name, and its lines."""
+    """The uploaded file's name, and lines of text that hold its predictions."""
 
     name: str
     lines: list[str]
@@ -41,7 +42,9 @@ class KeptPredictions:
         lines = PREDICTIONS_FORMAT.read(self.path).lines
         if _digest(lines) != self.name:
             raise AnchorlensError(f"The kept copy of {self.title} is damaged. Upload it again.")
-        return from_lines(self.title, lines, pairs, file)
+        text = "\n".join(lines)
+        empty_at_end = text[len(text.rstrip()) :].count("\n")  # when it was kept, these counted as pairs
+        return from_cells(self.title, cells_of(Source.of(self.title, text)), pairs, file, empty_at_end)
 
     def remove(self) -> None:
         self.path.unlink(missing_ok=True)
@@ -60,8 +63,9 @@ def keep_predictions(
     workspace: Path, name: str, data: bytes, pairs: PairSet, file: PairFile | None, allowed: VisitorLimits
 ) -> KeptPredictions:
     """Keep a file if it lines up with the pairs, and can be judged on them."""
-    lines = lines_of(name, data, allowed.file)
-    predicted_scores(pairs, from_lines(name, lines, pairs, file))
+    cells = cells_of(Source.of(name, data), allowed.file)
+    predicted_scores(pairs, from_cells(name, cells, pairs, file))
+    lines = ["prediction", *(row.cells[0] for row in cells)]
     path = _folder(workspace, pairs.name) / f"{_digest(lines)}.json"
     if not path.exists() and len(kept_predictions(workspace, pairs.name)) >= allowed.uploads:
         raise AnchorlensError(f"These pairs have {allowed.uploads} files of predictions, the limit. Remove one first.")

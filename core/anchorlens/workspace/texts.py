@@ -10,9 +10,10 @@ from functools import lru_cache
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from anchorlens.datasets.collection import Collection, TextFile
-from anchorlens.datasets.pairfiles.grid import FileLimits
+from anchorlens.datasets.collection import Collection
+from anchorlens.datasets.corpus import CorpusFile
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.source import FileLimits
 from anchorlens.text.labels import in_natural_order
 from anchorlens.text.languages import Language
 from anchorlens.utils.files import atomic_folder, write_file
@@ -29,7 +30,7 @@ class TextLimits:
 
     file: FileLimits
     files: int
-    characters: int | None
+    unpacked: int | None
     usages: int
     ranked_words: int
     ranked_usages: int
@@ -48,14 +49,14 @@ TEXT_FORMAT = ManifestFormat("text", 1, _Named)
 CORPUS_FORMAT = ManifestFormat("corpus-name", 1, _Named)
 
 
-def kept_texts(workspace: Path) -> dict[str, TextFile]:
+def kept_texts(workspace: Path) -> dict[str, CorpusFile]:
     """By key, in the order of their names."""
     by_name = {}
     for manifest in workspace.glob(f"texts/[!.]*/{MANIFEST}"):
         with suppress(AnchorlensError):
             name = TEXT_FORMAT.read(manifest).name
             content = manifest.with_name(CONTENT)
-            by_name[name] = TextFile.at(content, name) if content.exists() else TextFile(content, name, 0, 0)
+            by_name[name] = CorpusFile.at(content, name) if content.exists() else CorpusFile(content, name, 0, 0)
     return {by_name[name].path.parent.name: by_name[name] for name in in_natural_order(by_name)}
 
 
@@ -76,7 +77,7 @@ def keep_text(workspace: Path, name: str, content: bytes, language: Language, li
     name = _unused_name(name, [file.name for file in kept.values()])
     with atomic_folder(folder) as scratch:
         (scratch / CONTENT).write_bytes(content)
-        as_collection([TextFile.at(scratch / CONTENT, name)], language, limits).check()
+        as_collection([CorpusFile.at(scratch / CONTENT, name)], language, limits).check()
         TEXT_FORMAT.write(scratch / MANIFEST, _Named(name))
     return key
 
@@ -91,7 +92,7 @@ def _unused_name(name: str, used: Sequence[str]) -> str:
 
 
 @lru_cache(maxsize=2 * OWNER.files)
-def check_whole(file: TextFile) -> None:
+def check_whole(file: CorpusFile) -> None:
     """Refuse a kept text that is no longer what was uploaded. A changed file is checked anew."""
     unnumbered = re.sub(r" \(\d+\)(?=(\.[^./]+)?$)", "", file.name)
     with suppress(OSError):
@@ -105,15 +106,15 @@ def _key_of(name: str, content: bytes) -> str:
     return _digest(name.encode() + b"\0" + content)
 
 
-def as_collection(files: Sequence[TextFile], language: Language, limits: TextLimits) -> Collection:
+def as_collection(files: Sequence[CorpusFile], language: Language, limits: TextLimits) -> Collection:
     """The files of one uploaded folder are named from inside it, so that its subfolders are the groups."""
     tops = {file.name.partition("/")[0] for file in files}
     if len(tops) == 1 and all("/" in file.name for file in files):
         files = [replace(file, name=file.name.partition("/")[2]) for file in files]
-    return Collection(tuple(files), language, limits=limits.file, max_characters=limits.characters)
+    return Collection(tuple(files), language, max_size=limits.unpacked)
 
 
-def delete_text(file: TextFile) -> None:
+def delete_text(file: CorpusFile) -> None:
     shutil.rmtree(file.path.parent, ignore_errors=True)
 
 

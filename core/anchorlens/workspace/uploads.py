@@ -12,11 +12,10 @@ from cachetools import LRUCache, cached
 
 from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.scores import StoredScores
-from anchorlens.datasets.pairfiles.companions import main_file
-from anchorlens.datasets.pairfiles.grid import FileLimits
-from anchorlens.datasets.pairfiles.reading import WIDEST, Files, read_files
-from anchorlens.datasets.pairfiles.rows import PairFile
+from anchorlens.datasets.pair_files import WIDEST, Files, PairFile, read_files
+from anchorlens.datasets.published import main_file
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.source import FileLimits
 from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.utils.files import write_file
 from anchorlens.utils.manifests import ManifestFormat

@@ -14,9 +14,9 @@ from anchorlens.anchors.plan import Budget, Plan, make_plan
 from anchorlens.anchors.run import AnchorRun, RunManifest, is_run, read_run
 from anchorlens.bundle.reading import DEFAULT_BUNDLE, open_bundle
 from anchorlens.datasets.corpora import corpus_sources
+from anchorlens.datasets.corpus import find_corpus
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.encoders.cache import CachedEncoder
-from anchorlens.text.corpus import find_corpus
 from anchorlens.text.languages import ENGLISH
 from anchorlens.text.usage import Usage
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from anchorlens.anchors.plan import Plan, make_plan
 from anchorlens.anchors.run import RunSettings
-from anchorlens.text.corpus import Corpus
+from anchorlens.datasets.corpus import Corpus
 from anchorlens.text.usage import Usage
 
 PROBES = 256

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 import torch
 
+from anchorlens.datasets.corpus import Corpus
 from anchorlens.encoders.devices import memory_for
 from anchorlens.encoders.language_model.checkpoint import CHECKPOINT, Checkpoint
 from anchorlens.encoders.language_model.folder import RECORD, save_language_model, write_text
@@ -14,7 +15,6 @@ from anchorlens.encoders.language_model.settings import TrainingRecord, Training
 from anchorlens.encoders.language_model.text import read_text
 from anchorlens.encoders.language_model.trainer import Trainer, process_rank
 from anchorlens.errors import AnchorlensError
-from anchorlens.text.corpus import Corpus
 from anchorlens.utils.files import locked
 from anchorlens.utils.progress import progress_bar
 

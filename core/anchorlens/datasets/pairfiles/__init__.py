@@ -1,1 +1,0 @@
-"""Users' own files of pairs, as people save them: from bytes, to a grid of cells, to pairs."""

@@ -1,1 +1,0 @@
-"""Corpus formats. Each is one module here, and one line in `registry.FORMATS`."""
