@@ -3,7 +3,7 @@ SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))
 PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do $$p -c '$(SUPPORTED)' 2>/dev/null && echo $$p && exit; done; echo python3)
 BIN := .venv/bin
 
-.PHONY: run test test-install lint results
+.PHONY: run test test-install lint results bench
 
 run: .venv/.installed  ## Open the app. ARGS="--port 8600 --no-browser" passes flags.
 	$(BIN)/anchorlens app $(ARGS)
@@ -20,8 +20,11 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
-results: .venv/.installed  ## Rebuild the shipped bundles and every score that the app and docs show. ARGS name stages.
-	$(BIN)/python -m experiments $(ARGS)
+results: .venv/.installed-dev  ## Rebuild the shipped bundles and every score that the app and docs show. ARGS name stages.
+	PYTHONPATH=core $(BIN)/python -m experiments $(ARGS)
+
+bench: .venv/.installed-dev  ## Time everything in docs/performance.md. ARGS name parts.
+	$(BIN)/python scripts/speed.py $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c '$(SUPPORTED)' || { echo "Anchorlens needs Python 3.11, 3.12 or 3.13. Install one, or name it: make PYTHON=python3.13" >&2; exit 1; }

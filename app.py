@@ -10,7 +10,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware
 
-from anchorlens.utils.paths import assets_folder
+from anchorlens.io.paths import assets_folder
 from pages.shared import entrance
 
 BUNDLE_PAGES = ("Map", "Flips", "Method", "Usages")  # these cannot show a model that has no bundle
@@ -23,9 +23,14 @@ _IMPORTING = threading.Lock()
 def page_modules() -> dict[str, list[ModuleType]]:
     """The pages, grouped by what one comes to do."""
     with _IMPORTING:
-        from pages import build, compare, flips, layers, map, method, results, usages
+        from pages import build, compare, flips, layers, map, method, results, sweep, usages
 
-    return {"Explore": [compare, map, usages], "Analyse": [flips, results], "Learn": [method, layers], "Build": [build]}
+    return {
+        "Explore": [compare, map, usages],
+        "Analyse": [flips, sweep, results],
+        "Learn": [method, layers],
+        "Build": [build],
+    }
 
 
 def main() -> None:

@@ -6,16 +6,15 @@ from itertools import combinations
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from anchorlens.analysis.comparison import PairwiseCosines
-from anchorlens.analysis.examples import Example, examples
-from anchorlens.analysis.neighbours import Neighbourhood
-from anchorlens.analysis.raw_model import raw_answer, raw_cosines
-from anchorlens.analysis.wording import group_answer, no_threshold_notice, pair_answer, threshold_source
 from anchorlens.encoders.spec import Embedding
-from anchorlens.figures import gauges
-from anchorlens.figures.escape import for_html, isolated
+from anchorlens.evaluation.comparison import PairwiseCosines, raw_answer, raw_cosines
+from anchorlens.evaluation.wording import group_answer, no_threshold_notice, pair_answer, threshold_source
+from anchorlens.present import gauges
+from anchorlens.present.escape import for_html, isolated
+from anchorlens.teaching.examples import Example, examples
 from anchorlens.text.languages import ENGLISH
 from anchorlens.text.usage import Usage
+from anchorlens.words.neighbours import Neighbourhood
 from pages.shared import explanation, loaders, model, new_model, sentences, sidebar, targets, text
 from pages.shared.view import View, page_fragment
 

@@ -3,11 +3,11 @@
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from anchorlens.analysis.wording import guide_title
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures.escape import for_markdown
-from anchorlens.figures.method import step_figure
-from anchorlens.lessons.steps import STEPS, STEPS_WITH_ALPHA, step_text
+from anchorlens.evaluation.wording import guide_title
+from anchorlens.present.escape import for_markdown
+from anchorlens.present.method import step_figure
+from anchorlens.teaching.steps import STEPS, STEPS_WITH_ALPHA, step_text
 from pages import method_topics
 from pages.shared import charts, loaders, sidebar
 from pages.shared.stepping import step_button

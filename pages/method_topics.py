@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from anchorlens.analysis.comparison import PairwiseCosines
-from anchorlens.analysis.examples import examples
 from anchorlens.bundle.reading import DEFAULT_BUNDLE, shipped_bundles
-from anchorlens.figures import gauges
-from anchorlens.figures.escape import for_html
-from anchorlens.figures.topics import benchmarks_html
-from anchorlens.lessons.topics import WORD_GUIDE, MovingPair
-from anchorlens.results.blending import slider_answer
-from anchorlens.results.blending_records import SliderStop, shipped_study
+from anchorlens.evaluation.comparison import PairwiseCosines
+from anchorlens.present import gauges
+from anchorlens.present.escape import for_html
+from anchorlens.present.results import shipped
+from anchorlens.present.topics import SHARES, benchmarks_html, slider_answer, slider_row
+from anchorlens.teaching.examples import examples
+from anchorlens.teaching.topics import WORD_GUIDE, MovingPair
 from pages.shared import loaders, model, sentences, targets, text
 from pages.shared.view import View
 
@@ -26,16 +25,15 @@ NOTE = f"Always {DEFAULT_BUNDLE} with SGNS, at strength 0.5. SCWS is scored on i
 
 
 def show(view: View) -> None:
-    stops = {stop.share: stop for stop in shipped_study().slider}
     left, right = st.columns(2, gap="large", vertical_alignment="center")
     left.markdown(WHY)
-    share = view.select(right.select_slider, SLIDER_LABEL, "topic", stops, format_func=_place_name)
-    st.html(f'<p class="al-answer" role="status">{for_html(slider_answer(stops[share]))}</p>')
+    share = view.select(right.select_slider, SLIDER_LABEL, "topic", SHARES, format_func=_place_name)
+    st.html(f'<p class="al-answer" role="status">{for_html(slider_answer(share))}</p>')
 
     left, right = st.columns(2, gap="large")
-    left.html(f'{benchmarks_html(list(stops.values()), stops[share])}<p class="al-small">{LEGEND} {NOTE}</p>')
+    left.html(f'{benchmarks_html(share)}<p class="al-small">{LEGEND} {NOTE}</p>')
     with right, text.problems_shown():
-        _show_pair(view, stops[share])
+        _show_pair(view, share)
 
 
 def _place_name(share: float) -> str:
@@ -44,7 +42,7 @@ def _place_name(share: float) -> str:
     return "topic" if share == 1 else f"{share:.0%} topic"
 
 
-def _show_pair(view: View, stop: SliderStop) -> None:
+def _show_pair(view: View, share: float) -> None:
     example = examples()[EXAMPLE].typed
     typed = []
     for number, sentence in enumerate(example, 1):
@@ -54,6 +52,6 @@ def _show_pair(view: View, stop: SliderStop) -> None:
     usages = targets.choose_usages(view, typed, system.language, example)
     if usages is None or not model.can_encode(system, usages):
         return
-    pair = MovingPair.of(PairwiseCosines(system, usages), stop.share, stop.threshold)
+    pair = MovingPair.of(PairwiseCosines(system, usages), share, shipped()[slider_row(share), "threshold"].value)
     note = f"{pair.sentence} A tick is the threshold. Type your own pair above."
     st.html(f'{gauges.margins_html(pair.verdicts)}<p class="al-small">{for_html(note)}</p>')

@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from anchorlens.datasets.wordnet import PARTS
-from anchorlens.utils.paths import assets_folder
+from anchorlens.io.paths import assets_folder
 
 counts: dict[str, list[int]] = defaultdict(lambda: [0] * len(PARTS))
 for column, name in enumerate(("noun", "verb", "adj", "adv")):

@@ -140,3 +140,12 @@ def visited(monkeypatch):
         return app
 
     return visit
+
+
+@pytest.fixture(scope="module")
+def system():
+    """The default bundle. It has the starter pairs' vectors, so those need no model."""
+    from anchorlens.bundle.reading import open_bundle
+    from anchorlens.evaluation.system import System
+
+    return System(open_bundle("roberta-base"))

@@ -3,7 +3,7 @@ import pytest
 
 import anchorlens
 from anchorlens.transform import Preparation, fit_prepared
-from anchorlens.utils.vectors import cosine_matrix
+from anchorlens.vectors import cosine_matrix
 from support.reference import normalised, scipy_fit
 
 

@@ -10,8 +10,8 @@ from safetensors.numpy import save_file
 
 import anchorlens
 from anchorlens import AnchorlensError
+from anchorlens.io.stored import read_arrays, write_arrays
 from anchorlens.transform import Preparation, fit_prepared
-from anchorlens.utils.arrays import read_arrays, write_arrays
 
 STORED = Path(__file__).parent / "stored" / "transform-v1.safetensors"
 

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 from anchorlens.errors import AnchorlensError
 
 if TYPE_CHECKING:
-    from anchorlens.analysis.change import Change
     from anchorlens.datasets.collection import find_usages
+    from anchorlens.evaluation.sweep import sweep
     from anchorlens.guides.reading import read_guide
     from anchorlens.lens import Comparison, Lens, build, load
     from anchorlens.transform import Transform, fit, load_transform
+    from anchorlens.words.change import Change
 
 __all__ = [
     "AnchorlensError",
@@ -27,11 +28,12 @@ __all__ = [
     "load",
     "load_transform",
     "read_guide",
+    "sweep",
 ]
 
 # Each name's module is imported when the name is first used, so that `import anchorlens` takes no time.
 _MODULES = {
-    "Change": "analysis.change",
+    "Change": "words.change",
     "Comparison": "lens",
     "Lens": "lens",
     "Transform": "transform",
@@ -41,6 +43,7 @@ _MODULES = {
     "load": "lens",
     "load_transform": "transform",
     "read_guide": "guides.reading",
+    "sweep": "evaluation.sweep",
 }
 
 

@@ -10,32 +10,26 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from anchorlens.analysis.change import Change, Group, measure_change, too_few_documents
-from anchorlens.analysis.embedding import NamedUsages, embed_usages, names_a_file, read_usages
-from anchorlens.analysis.neighbours import (
-    Neighbour,
-    find_anchor,
-    nearest_in_space,
-    nearest_to_vector,
-    nearest_to_word,
-)
-from anchorlens.analysis.system import System
-from anchorlens.analysis.wording import no_threshold_notice
+from anchorlens.arguments import as_path, check_count, check_text
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.bundle.scores import SPACES
-from anchorlens.encoders.locations import without_path
-from anchorlens.errors import AnchorlensError
+from anchorlens.encoders.spec import without_path
+from anchorlens.errors import AnchorlensError, warn
+from anchorlens.evaluation.system import System
+from anchorlens.evaluation.wording import no_threshold_notice
 from anchorlens.text.targets import only_usages
 from anchorlens.text.usage import Usage, as_usage
 from anchorlens.transform import Transform
-from anchorlens.utils.arguments import as_path, check_count, check_text
-from anchorlens.utils.vectors import paired_cosines
+from anchorlens.vectors import paired_cosines
+from anchorlens.words.change import Change, Group, measure_change, too_few_documents
+from anchorlens.words.embedding import NamedUsages, embed_usages, names_a_file, read_usages
+from anchorlens.words.neighbours import Neighbour, find_anchor, nearest_in_space, nearest_to_vector, nearest_to_word
 
 if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
 
-    from anchorlens.analysis.given_pairs import PairSource, PredictionSource
+    from anchorlens.evaluation.given_pairs import GivenPairs, PairSource, PredictionSource
 
     UsageSource: TypeAlias = Iterable[str] | str | Path | pd.DataFrame
 
@@ -121,8 +115,8 @@ class Lens:
         """
         import pandas as pd
 
-        from anchorlens.analysis.own_pairs import score_table
         from anchorlens.datasets.pair_files import files_at, read_files, read_frame
+        from anchorlens.evaluation.tables import score_table
 
         language = self._system.language
         if isinstance(pairs, pd.DataFrame):
@@ -150,9 +144,9 @@ class Lens:
 
         With `fit`, each pair is judged at a threshold fitted on other pairs. `predictions` get a row of their own.
         """
-        from anchorlens.analysis.study_tables import evaluate_pairs
+        from anchorlens.evaluation.tables import evaluate_pairs
 
-        return evaluate_pairs(self._system, pairs, predictions=predictions, fit=fit, columns=columns, tell=_warn)
+        return evaluate_pairs(self._system, self._open(pairs, columns), predictions, fit)
 
     def flips(
         self,
@@ -167,10 +161,9 @@ class Lens:
 
         `space` is set against before or, if they are given, against another system's `predictions`.
         """
-        from anchorlens.analysis.study_tables import pair_flips
+        from anchorlens.evaluation.tables import pair_flips
 
-        system = self._system
-        return pair_flips(system, pairs, predictions=predictions, space=space, fit=fit, columns=columns, tell=_warn)
+        return pair_flips(self._system, self._open(pairs, columns), predictions, space, fit)
 
     def embed(self, usages: "UsageSource", space: str = "after", device: str | None = None) -> np.ndarray:
         """One row for each usage, in the space raw, before or after. A lone bracketed text gives one vector.
@@ -185,7 +178,7 @@ class Lens:
 
     def explain(self, first: str, second: str) -> "pd.DataFrame":
         """A row for each context word. raw, before and after are the cosine as typed, less the cosine without it."""
-        from anchorlens.analysis.explanation import explain
+        from anchorlens.words.explanation import explain
 
         usages = self._usages_of_pair(first, second)
         self._raw(usages)  # for its warnings
@@ -193,7 +186,7 @@ class Lens:
 
     def senses(self, usages: "UsageSource", count: int | None = None, space: str = "after") -> "pd.DataFrame":
         """A row for each usage of one word, in order, with its `sense`. The number of senses is chosen if not given."""
-        from anchorlens.analysis.senses import check_usage_count, senses_table
+        from anchorlens.words.senses import check_usage_count, senses_table
 
         if count is not None:
             check_count(count, "count")
@@ -218,7 +211,7 @@ class Lens:
             groups.append(Group(named.usages, named.documents))
         change = measure_change(groups[0], groups[1], lambda usages: self._system.into(space, self._raw(usages)))
         if np.isnan(change.p_value):
-            _warn(too_few_documents(change))
+            warn(too_few_documents(change))
         return change
 
     def neighbours(self, word: str | ArrayLike, k: int = 10, space: str = "after") -> list[Neighbour]:
@@ -240,8 +233,8 @@ class Lens:
         """A Plotly figure of a pair's cosine against the threshold: raw, before, and after each guide."""
         import plotly.graph_objects as go
 
-        from anchorlens.analysis.comparison import PairwiseCosines
-        from anchorlens.figures.compare import guides_figure
+        from anchorlens.evaluation.comparison import PairwiseCosines
+        from anchorlens.present.gauges import guides_figure
 
         if not self._system.reference_scores():
             raise AnchorlensError(no_threshold_notice(self._system.bundle, self._system.alpha))
@@ -253,8 +246,8 @@ class Lens:
         """A Plotly figure of the anchors' map, around a word or a bracketed usage. It moves from before to after."""
         import plotly.graph_objects as go
 
-        from anchorlens.analysis.maps import maps_of, usage_focus, word_focus
-        from anchorlens.figures.map import map_figure
+        from anchorlens.present.map import map_figure
+        from anchorlens.words.maps import maps_of, usage_focus, word_focus
 
         check_text(word, "The word")
         system = self._system
@@ -264,6 +257,11 @@ class Lens:
         else:
             focus = word_focus(system, maps, find_anchor(system.bundle.anchors, word, system.language))
         return go.Figure(map_figure(system.bundle.anchors, maps, focus))
+
+    def _open(self, pairs: "PairSource", columns: Mapping[str, str | int | None] | None) -> "GivenPairs":
+        from anchorlens.evaluation.given_pairs import open_pairs
+
+        return open_pairs(pairs, self._system.language, columns)
 
     def _usages_of_pair(self, first: str, second: str) -> list[Usage]:
         language = self._system.language
@@ -277,10 +275,6 @@ class Lens:
     def _raw(self, usages: Sequence[Usage]) -> np.ndarray:
         names = [f"Usage {number}" for number in range(1, len(usages) + 1)]
         return embed_usages(self._system, NamedUsages(list(usages), names), "raw")
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=2)
 
 
 def load(
@@ -320,10 +314,9 @@ def build(
 
     The same call resumes a build that was stopped.
     """
-    from anchorlens.building.arguments import checked_request
-    from anchorlens.building.pipeline import build_from_model
-    from anchorlens.utils.progress import note
+    from anchorlens.building import pipeline, request
 
-    request = checked_request(model, out, corpus, guide, language, size, layers, echo, template, device, dtype)
-    build_from_model(request, note)
-    return load(request.out, device=device)
+    others = {"language": language, "size": size, "echo": echo, "template": template, "device": device, "dtype": dtype}
+    return load(
+        pipeline.build(request.from_arguments(model, out, corpus, guide, layers, **others)).folder, device=device
+    )

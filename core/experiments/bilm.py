@@ -1,7 +1,6 @@
-"""The stages that train the small ELMo, build its bundle, and measure it."""
+"""The stages that train the small ELMo and measure it."""
 
 import shutil
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,65 +9,43 @@ import msgspec
 import numpy as np
 import torch
 
-from anchorlens.benchmarks.scoring import looked_up, pair_vectors, score_bundle
-from anchorlens.building.fitting import anchors_to_fit, build_bundle
-from anchorlens.bundle.reading import Bundle
-from anchorlens.bundle.writing import Compact
-from anchorlens.cli.main import run_command
-from anchorlens.datasets.corpora import corpus_sources
-from anchorlens.datasets.corpus import find_corpus
+from anchorlens.datasets.corpora import open_corpus
 from anchorlens.datasets.starter import starter_pairs
-from anchorlens.encoders.cache import CachedEncoder
+from anchorlens.encoders.devices import choose_device
 from anchorlens.encoders.encoder import Encoder
-from anchorlens.encoders.language_model import folder as files
-from anchorlens.encoders.language_model.settings import TrainingRecord
-from anchorlens.encoders.language_model.text import TrainingText, read_text
-from anchorlens.encoders.language_model.trainer import Trainer
 from anchorlens.encoders.spec import SMALL_ELMO
-from anchorlens.results.elmo_records import BILM_FILE, BilmFigures, Perplexity, SenseSeparation
-from anchorlens.results.systems import BASE
-from anchorlens.utils.paths import assets_folder
-from anchorlens.utils.statistics import resampled_auc
-from anchorlens.utils.vectors import paired_cosines
+from anchorlens.evaluation.scoring import pair_vectors
+from anchorlens.io.paths import assets_folder
+from anchorlens.statistics import resampled_auc
+from anchorlens.teaching.bilm import model as files
+from anchorlens.teaching.bilm.run import train_bilm
+from anchorlens.teaching.bilm.settings import TrainingRecord, TrainingSettings
+from anchorlens.teaching.bilm.text import TrainingText, read_text
+from anchorlens.teaching.bilm.trainer import Trainer
+from anchorlens.teaching.figures import BILM_FILE, BilmFigures, Perplexity, SenseSeparation
+from anchorlens.vectors import paired_cosines
+from experiments.bundles import BUILD
 from experiments.fading import measure_fading
-from experiments.inputs import DATASETS, benchmark_pairs
-from experiments.stages import BUILD, GUIDE_SOURCES, GUIDES, WORDS
 from experiments.trigram import trigram_perplexity
 
 TRAINING = BUILD / "elmo" / "bilm"
-RUN = BUILD / "runs" / SMALL_ELMO
 MODEL = assets_folder() / "models" / SMALL_ELMO
-BUNDLE = assets_folder() / "bundles" / SMALL_ELMO
 TRAINING_TOKENS = 9_500_000
-ANCHOR_TOKENS = 550_000
 
 
 def train() -> None:
-    run_command(["train-bilm", "wikipedia", f"--out={TRAINING}", f"--max-tokens={TRAINING_TOKENS}", "--half"])
+    settings = TrainingSettings(max_tokens=TRAINING_TOKENS)
+    train_bilm(open_corpus(["wikipedia"]), TRAINING, settings, choose_device(), "float16", show_progress=True)
     MODEL.mkdir(parents=True, exist_ok=True)
     for name in (files.OPTIONS, files.WEIGHTS, files.OUTPUT_LAYER, files.VOCABULARY, files.RECORD):
         shutil.copyfile(TRAINING / name, MODEL / name)
-
-
-def fit_bundle() -> None:
-    flags = [f"--model={SMALL_ELMO}", f"--out={RUN}"]
-    run_command(["anchors", "wikipedia", *flags, f"--words={WORDS}", f"--max-tokens={ANCHOR_TOKENS}"])
-    run = replace(anchors_to_fit(RUN), moments=None)  # leaves out `blended`, which gains nothing with this model
-    sources = {"sgns": GUIDE_SOURCES["sgns"]}
-    compact = Compact({"sgns": f"{BASE}:sgns"}, paper_only=[])
-    build_bundle(run, sources, BUNDLE, terms={"sgns": GUIDES["sgns"].terms}, command="make results", compact=compact)
-    bundle = Bundle(BUNDLE)
-    for dataset in DATASETS:
-        pairs = benchmark_pairs(dataset)
-        embeddings = CachedEncoder(run.encoder).encode(pairs.usages, dataset)
-        bundle.save_scores(dataset, score_bundle(bundle, pairs, looked_up(embeddings)))
 
 
 def write_figures() -> None:
     """The perplexity is measured again, on the weights as they are shipped."""
     record = msgspec.json.decode((MODEL / files.RECORD).read_bytes(), type=TrainingRecord)
     settings = record.settings
-    text = read_text(find_corpus(corpus_sources("wikipedia")).sentences(), settings.max_tokens, settings.seed)
+    text = read_text(open_corpus(["wikipedia"]).sentences(), settings.max_tokens, settings.seed)
     trainer = Trainer(text, settings, torch.device("cpu"))
     with TemporaryDirectory() as untrained:
         files.save_language_model(trainer.model, Path(untrained))

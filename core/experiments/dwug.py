@@ -2,17 +2,29 @@
 
 import csv
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from sklearn.metrics import adjusted_rand_score
 
+from anchorlens.bundle.reading import open_bundle
+from anchorlens.bundle.scores import SPACES
 from anchorlens.datasets.text_tables import usages_in_file
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.errors import AnchorlensError
+from anchorlens.evaluation.system import System
+from anchorlens.io.paths import data_folder
 from anchorlens.io.source import Source
+from anchorlens.present.result_tables import DWUG_MEASURES
+from anchorlens.present.results import BASE, Figures, Row
+from anchorlens.statistics import Bootstrap, Estimate, Resampled, resampled_spearman
 from anchorlens.text.languages import ENGLISH
 from anchorlens.text.usage import Usage, as_usage
-from anchorlens.utils.paths import data_folder
+from anchorlens.words.change import Change, Group, measure_change
+from anchorlens.words.senses import SenseTree
+from experiments.bundles import DTYPE
+from experiments.study import store
 
 ADDRESS = "https://zenodo.org/records/14028531/files/dwug_en.zip"
 LEFT_OUT = -1  # the cluster of a usage that the annotators could not judge
@@ -28,10 +40,6 @@ class DwugWord:
     is_earlier: np.ndarray
     clusters: np.ndarray
     graded_change: float
-
-    def vectors(self, encoder: CachedEncoder) -> np.ndarray:
-        embeddings = encoder.encode(self.usages, self.name)
-        return np.array([embeddings[usage].vector for usage in self.usages])
 
 
 def load_dwug() -> list[DwugWord]:
@@ -56,3 +64,44 @@ def load_dwug() -> list[DwugWord]:
 def _column(path: Path, key: str, value: str) -> dict[str, str]:
     with path.open(encoding="utf-8", newline="") as file:
         return {row[key]: row[value] for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)}
+
+
+def write_dwug() -> None:
+    bundle = open_bundle(BASE)
+    raw = {word: CachedEncoder(bundle.encoder, dtype=DTYPE).vectors(word.usages, word.name) for word in load_dwug()}
+    figures: Figures = {}
+    for recipe in bundle.recipes(bundle.default_guide):
+        system = System(bundle, recipe=recipe)
+        by_space = {space: _measure_space(system, space, raw) for space in SPACES}
+        for measure, title in DWUG_MEASURES.items():
+            for space in SPACES:
+                figures[Row(f"dwug/{BASE}", system.key(space)), title] = Estimate(by_space[space][measure].value)
+            gain = by_space["after"][measure] - by_space["before"][measure]
+            figures[Row(f"dwug/{BASE}", system.key("after"), "before"), title] = gain.estimate()
+    store(figures)
+
+
+def _measure_space(system: System, space: str, raw: dict[DwugWord, np.ndarray]) -> dict[str, Resampled]:
+    words = Bootstrap(range(len(raw)))
+    graded = np.array([word.graded_change for word in raw])
+    changes = [_change(word, system.into(space, vectors)) for word, vectors in raw.items()]
+    measures = {}
+    for name in ("score", "difference"):
+        values = np.array([getattr(change, name) for change in changes])
+        measures[name] = words.apply(partial(resampled_spearman, values, graded))
+    indices = [_rand_index(word, SenseTree(system, vectors, space).senses()) for word, vectors in raw.items()]
+    return measures | {"senses": words.mean(np.array(indices))}
+
+
+def _change(word: DwugWord, vectors: np.ndarray) -> Change:
+    """Only its score and difference are used, so documents play no part."""
+    vector_of = dict(zip(word.usages, vectors, strict=True))
+    earlier = [word.usages[row] for row in np.flatnonzero(word.is_earlier)]
+    later = [word.usages[row] for row in np.flatnonzero(~word.is_earlier)]
+    groups = [Group(usages, [None] * len(usages)) for usages in (earlier, later)]
+    return measure_change(groups[0], groups[1], lambda usages: np.array([vector_of[usage] for usage in usages]))
+
+
+def _rand_index(word: DwugWord, senses: np.ndarray) -> float:
+    judged = word.clusters != LEFT_OUT
+    return float(adjusted_rand_score(word.clusters[judged], senses[judged]))

@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from anchorlens.encoders.language_model.text import TrainingText
-from anchorlens.lessons.predictions import small_bilm
-from anchorlens.results.elmo_records import Fading
-from anchorlens.utils.statistics import Bootstrap, Resampled
+from anchorlens.statistics import Bootstrap, Resampled
+from anchorlens.teaching.bilm.text import TrainingText
+from anchorlens.teaching.expectations import small_bilm
+from anchorlens.teaching.figures import Fading
 
 TRANSFORMER = "distilbert/distilgpt2"
 SENTENCES = 100

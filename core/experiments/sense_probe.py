@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from anchorlens.results.records import Estimate
-from anchorlens.utils.statistics import Bootstrap
-from anchorlens.utils.vectors import unit
-from experiments.tuning_sets import WsdInstance
+from anchorlens.datasets.wsd import WsdInstance
+from anchorlens.statistics import Bootstrap, Estimate
+from anchorlens.vectors import unit
 
 MIX_STEPS = 300
 

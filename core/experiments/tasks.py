@@ -4,19 +4,17 @@ from functools import cached_property
 
 import msgspec
 
-from anchorlens.analysis.probing.features import TaskEncoder
-from anchorlens.analysis.probing.probe import Probe, ProbeResult, estimate, majority
-from anchorlens.analysis.probing.score import ProbeScore
-from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import open_bundle
-from anchorlens.datasets.tasks import TASKS
 from anchorlens.encoders.spec import SMALL_ELMO
-from anchorlens.results.elmo_records import TASKS_FILE, Cell, OutputMix, TaskFigures, TaskResult
-from anchorlens.results.systems import BASE
-from anchorlens.utils.arrays import read_arrays, write_arrays
-from anchorlens.utils.statistics import Estimate
-from experiments.inputs import whole_guide
-from experiments.stages import BUILD, GUIDE_SOURCES
+from anchorlens.evaluation.system import System
+from anchorlens.io.stored import read_arrays, write_arrays
+from anchorlens.present.results import BASE
+from anchorlens.statistics import Estimate
+from anchorlens.teaching.features import TaskEncoder
+from anchorlens.teaching.figures import TASKS_FILE, Cell, OutputMix, ProbeScore, TaskFigures, TaskResult
+from anchorlens.teaching.probe import Probe, ProbeResult, estimate, majority
+from anchorlens.teaching.task_data import TASKS
+from experiments.bundles import BUILD, whole_guide
 
 # Each column's bundle and features, as `anchorlens probe` takes them.
 COLUMNS = {
@@ -37,7 +35,7 @@ class Heads:
         self.splits = TASKS[task].load()
         self._features = features
         system = System(open_bundle(bundle))
-        static = whole_guide(GUIDE_SOURCES[system.guide]) if whole_static else None
+        static = whole_guide(system.guide) if whole_static else None
         self.encoder = TaskEncoder(self.splits, system, static)
         self._name = f"{task} {system.bundle.encoder.revision} {features} {whole_static}"
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from anchorlens.encoders.language_model.text import UNKNOWN, TrainingText
+from anchorlens.teaching.bilm.text import UNKNOWN, TrainingText
 
 # IRSTLM cannot estimate its discounts unless some words occur once, and a vocabulary of common words has none. One
 # sentence of made-up words supplies them. It is a negligible share of the text.

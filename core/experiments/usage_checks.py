@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from anchorlens.analysis.change import Group, rank_words
-from anchorlens.analysis.explanation import WordEffect, explain, without
-from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.collection import find_collection
 from anchorlens.datasets.starter import starter_usages
 from anchorlens.datasets.wic import WIC
 from anchorlens.encoders.cache import CachedEncoder
+from anchorlens.evaluation.system import System
+from anchorlens.statistics import SIGNIFICANT
 from anchorlens.text.concordance import Hit
 from anchorlens.text.usage import Usage
-from anchorlens.utils.statistics import SIGNIFICANT
-from anchorlens.utils.vectors import paired_cosines
+from anchorlens.vectors import paired_cosines
+from anchorlens.words.change import Group, rank_words
+from anchorlens.words.explanation import WordEffect, explain, without
 
 PAIRS = 200
 HIDDEN_WORDS = 3

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
+from msgspec import structs
 
-from anchorlens.building import process, sources
-from anchorlens.building.choices import ModelChoices, Proposal, propose
-from anchorlens.building.job import BuildJob, Extraction, job_folders
-from anchorlens.building.shapes import MODELS
-from anchorlens.building.sizes import SIZES
-from anchorlens.figures.escape import for_markdown
+from anchorlens.building.guides import GUIDES
+from anchorlens.building.preview import MODELS, Preview, preview
+from anchorlens.building.request import SIZES, BuildRequest
+from anchorlens.datasets.corpora import CORPORA
+from anchorlens.present.escape import for_markdown
+from anchorlens.workspace import builds
 from pages.shared import text
 from pages.shared.view import View
 
@@ -24,14 +25,16 @@ GUIDES_HELP = (
     "the path of a word2vec, GloVe or fastText file, or a gensim-data name such as glove-wiki-gigaword-300."
 )
 
-_propose = st.cache_resource(max_entries=8, ttl="1m", show_spinner="Checking…")(propose)
+_preview = st.cache_resource(max_entries=8, ttl="1m", show_spinner="Checking…", hash_funcs={BuildRequest: repr})(
+    preview
+)
 
 
 def ask_guides(label: str, chosen: list[str], placeholder: str = "Choose, or type a path", **more: Any) -> list[str]:
     return st.multiselect(
         label,
-        list(dict.fromkeys([*sources.GUIDES, *chosen])),
-        format_func=lambda source: sources.GUIDES.get(source, source),
+        list(dict.fromkeys([*GUIDES, *chosen])),
+        format_func=lambda source: GUIDES.get(source, source),
         help=GUIDES_HELP,
         placeholder=placeholder,
         accept_new_options=True,
@@ -41,20 +44,20 @@ def ask_guides(label: str, chosen: list[str], placeholder: str = "Choose, or typ
     )
 
 
-def edit(view: View, job: BuildJob) -> None:
-    """Fill the form with a job's settings."""
-    view.set(NAMES, edit=job.name, guides="\n".join(job.guides.values()))
-    view.set(maps=int(job.maps), wic=int("wic" in job.benchmarks))
-    if isinstance(job.anchors, Extraction):
-        asked = job.anchors
-        view.set(model=asked.model, corpus=asked.corpus, language=asked.language)
-        view.set(words=asked.words, tokens=asked.max_tokens)
+def edit(view: View, build: builds.Build) -> None:
+    """Fill the form with a build's settings."""
+    asked = build.request
+    view.set(NAMES, edit=build.name, guides="\n".join(asked.guides.values()))
+    view.set(maps=int(asked.maps), wic=int("wic" in asked.benchmarks))
+    if asked.anchors:
+        view.set(**{"from": "anchors", "run": asked.anchors})
     else:
-        view.set(**{"from": "anchors", "run": job.anchors})
+        view.set(model=asked.model, corpus=asked.corpus[0], language=asked.language, size=asked.size)
+        view.set(words=asked.words, tokens=asked.max_tokens)
 
 
 def show(view: View) -> None:
-    edited = view.choice("edit", [folder.name for folder in job_folders()], "")
+    edited = view.choice("edit", [folder.name for folder in builds.build_folders()], "")
     if edited:
         st.subheader(f"Settings of {for_markdown(edited)}", anchor=False)
     start = view.select(st.segmented_control, "Start from", "from", STARTS, format_func=STARTS.get, required=True)
@@ -62,16 +65,15 @@ def show(view: View) -> None:
     outcome = st.container()
     details = st.expander("Change these choices", expanded=bool(edited))
 
-    anchors: ModelChoices | str
     if start == "model":
         with main:
             model = _ask_model(view)
         with details:
-            anchors = _ask_extraction(view, model)
+            typed = _ask_extraction(view, model)
             guides = _ask_guides(view, CHOSEN)
     else:
         with main:
-            anchors = _ask_run(view)
+            typed = BuildRequest("", anchors=_ask_run(view))
             guides = _ask_guides(view, "Choose, or type the path of your own")
     with details, st.container(horizontal=True, vertical_alignment="bottom"):
         typed_name = "" if edited else view.text(st.text_input, "Name", "name", placeholder=CHOSEN)
@@ -80,36 +82,35 @@ def show(view: View) -> None:
             st.checkbox, "Score WiC", "wic", help="For WiC's thresholds and flips. Otherwise the starter pairs serve."
         )
 
-    proposal = None
+    build = None
     with outcome, text.problems_shown():
         if start == "model" or guides:
-            origin = anchors if isinstance(anchors, str) else anchors.model
-            name = edited or sources.free_name(typed_name) or sources.name_for_model(origin)
-            proposal = _propose(name, anchors, guides, maps, ("wic",) if wic else ())
-            _describe(proposal)
-    if proposal and proposal.preview:
-        details.caption("How the corpus is read")
-        details.text("\n".join(proposal.preview))
+            name = edited or builds.free_name(typed_name) or builds.name_for_model(typed.anchors or typed.model)
+            asked = structs.replace(typed, maps=maps, benchmarks=("wic",) if wic else ())
+            found = _preview(builds.with_sources(asked, guides))
+            build = builds.Build(name, found.request)
+            _describe(found, name)
+            if found.reading:
+                details.caption("How the corpus is read")
+                details.text("\n".join(found.reading))
     with outcome, text.problems_shown():
-        _offer_start(view, proposal, edited)
+        _offer_start(view, build, edited)
 
 
-def _describe(proposal: Proposal) -> None:
-    st.markdown("  \n".join(f"**{subject}:** {for_markdown(choice)}" for subject, choice in proposal.summary.items()))
-    st.markdown(
-        f"{proposal.estimate}  \n:gray[A rough figure, without downloads. A GPU, or a CPU with bf16, is faster.]"
-    )
-    for warning in proposal.warnings:
+def _describe(found: Preview, name: str) -> None:
+    summary = found.summary | {"Name": name}
+    st.markdown("  \n".join(f"**{subject}:** {for_markdown(choice)}" for subject, choice in summary.items()))
+    for warning in found.warnings:
         st.warning(for_markdown(warning), icon=":material/warning:")
 
 
-def _offer_start(view: View, proposal: Proposal | None, edited: str) -> None:
+def _offer_start(view: View, build: builds.Build | None, edited: str) -> None:
     with st.container(horizontal=True):
-        pressed = st.button("Start", type="primary", icon=":material/play_arrow:", disabled=proposal is None)
+        pressed = st.button("Start", type="primary", icon=":material/play_arrow:", disabled=build is None)
         if edited:
             st.button("Discard changes", on_click=view.set, args=(NAMES,))
-    if pressed and proposal:
-        process.start(proposal.job)
+    if pressed and build:
+        build.start()
         view.set(NAMES if edited else "name")
         st.rerun()
 
@@ -127,7 +128,7 @@ def _ask_model(view: View) -> str:
 
 
 def _ask_run(view: View) -> str:
-    titles = {str(folder): folder.name for folder in sources.kept_runs()}
+    titles = {str(folder): folder.name for folder in builds.kept_runs()}
     help = (
         "Each build keeps its anchors, and a shipped bundle its commonest ones. "
         "Or type the folder that `anchorlens anchors` wrote."
@@ -135,7 +136,7 @@ def _ask_run(view: View) -> str:
     return _choose_or_type(view, "Anchors of", "run", titles, next(iter(titles)), help)
 
 
-def _ask_extraction(view: View, model: str) -> ModelChoices:
+def _ask_extraction(view: View, model: str) -> BuildRequest:
     size_column, corpus_column = st.columns([2, 3])
     with size_column:
         size = view.select(
@@ -150,7 +151,7 @@ def _ask_extraction(view: View, model: str) -> ModelChoices:
         )
     with corpus_column:
         help = "Or type a file, folder or glob on this machine: text, JSON Lines or Wikipedia, compressed or not."
-        corpus = _choose_or_type(view, "Corpus", "corpus", sources.CORPORA, SIZES[size].corpus, help)
+        corpus = _choose_or_type(view, "Corpus", "corpus", CORPORA, SIZES[size].corpus, help)
     language_column, words_column, tokens_column = st.columns(3)
     language = view.text(
         language_column.text_input,
@@ -163,7 +164,9 @@ def _ask_extraction(view: View, model: str) -> ModelChoices:
         words = _ask_number(view, "Words", "words", MAX_WORDS, "The most frequent words get anchors.")
     with tokens_column:
         tokens = _ask_number(view, "Tokens", "tokens", MAX_TOKENS, "More give each word more usages, and take longer.")
-    return ModelChoices(model, size, corpus, language.strip(), words, tokens)
+    return BuildRequest(
+        "", model, corpus=(corpus,), language=language.strip() or None, size=size, words=words, max_tokens=tokens
+    )
 
 
 def _ask_guides(view: View, placeholder: str) -> tuple[str, ...]:

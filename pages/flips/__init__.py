@@ -4,12 +4,13 @@ import numpy as np
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from anchorlens.analysis.facets import Masks, slice_masks
-from anchorlens.analysis.flips import Flips
 from anchorlens.datasets.pairs import PairSet
+from anchorlens.evaluation.flips import Flips
+from anchorlens.evaluation.slices import Masks, slice_masks
+from anchorlens.workspace.sweeps import kept_sweeps
 from pages.flips import listing, notebook, overview, slicing, source, systems, thresholds
 from pages.flips.state import LIST_POSITION, NAMES, Workbench
-from pages.shared import loaders, visitor
+from pages.shared import loaders, sidebar, visitor
 from pages.shared.view import View
 
 MAX_SPLITS = 50
@@ -37,34 +38,41 @@ def page() -> None:
         dataset_name = source.choose(view)
         with st.popover("Systems", icon=":material/compare:"):
             menu = systems.Menu(st.container(), st.container(), st.container())
-    after = systems.choose_after(view, bundles, menu)
-    bundle = bundles[after.bundle_name]
+    sweep = kept_sweeps(own=not visitor.is_guest()).get(view.get("sweep"))
+    after = None if sweep else systems.choose_after(view, bundles, menu)
+    bundle = bundles[after.bundle_name] if after else sidebar.current_system().bundle
     scoring = st.container()  # above how an upload was read, which may fill the screen
     dataset = source.load(dataset_name, view, bundle)
     if dataset is None:
         return
-    before = systems.choose_before(view, bundles, dataset, menu)
-    with scoring:
-        compared = systems.load(view, before, after, bundles, dataset)
+    compared = None
+    if sweep:
+        compared = systems.from_sweep(view, sweep, dataset.pairs, menu)
+    elif after:
+        before = systems.choose_before(view, bundles, dataset, menu)
+        with scoring:
+            compared = systems.load(view, before, after, bundles, dataset)
     if compared is None:
         return
 
     pairs = dataset.pairs
-    masks = slice_masks(pairs, bundle.anchors, compared.sides["after"].stored.subword_counts, bundle.language)
+    masks = slice_masks(pairs, bundle.anchors, compared.subword_counts, bundle.language)
     with controls:
-        judged = thresholds.choose(view, pairs, compared)
-    if judged is None:
+        chosen_thresholds = thresholds.choose(view, pairs, compared)
+    if chosen_thresholds is None:
         thresholds.show_cosines_alone(pairs, compared)
         return
-    flips = Flips.of(pairs, judged.scores)
+    flips = Flips.of(pairs, chosen_thresholds.scores)
     with controls:
         flips = _choose_split(view, flips)
         in_slice = _choose_slice(view, pairs, masks)
-    predictions = compared.predictions.name if compared.predictions else None
+    given = {name: title for name, (title, _) in compared.given.items()}
     chosen = flips.where(in_slice)
-    workbench = Workbench(view, dataset.title, compared.sides, predictions, chosen, notebook.current(view), judged.fit)
+    workbench = Workbench(
+        view, dataset.title, compared.sides, given, chosen, notebook.current(view), chosen_thresholds.fit
+    )
 
-    overview.show(workbench, [compared.description, *judged.notes], dataset.credit)
+    overview.show(workbench, [compared.description, *chosen_thresholds.notes], dataset.credit)
     match view.tabs("Pairs", "Slices", "Notebook"):
         case "Pairs":
             listing.show(workbench)

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from anchorlens.analysis.comparison import Verdict
-from anchorlens.analysis.flip_wording import guides_summary, pair_line, why_it_changed
-from anchorlens.analysis.flips import Flips
-from anchorlens.analysis.neighbours import Neighbourhood, nearest_to_vector
-from anchorlens.analysis.outcomes import SIDES
-from anchorlens.analysis.wording import CUT_NOTICE, guide_title
 from anchorlens.datasets.pairs import Pair
-from anchorlens.figures.escape import for_html, for_markdown
-from anchorlens.figures.gauges import margins_html
+from anchorlens.evaluation.comparison import Verdict
+from anchorlens.evaluation.flips import SIDES, Flips
+from anchorlens.evaluation.wording import CUT_NOTICE, guide_title
+from anchorlens.present.escape import for_html, for_markdown
+from anchorlens.present.flip_wording import guides_summary, pair_line, why_it_changed
+from anchorlens.present.gauges import margins_html
+from anchorlens.words.neighbours import Neighbourhood, nearest_to_vector
 from pages.flips import in_compare, notes
 from pages.flips.state import Workbench
 from pages.shared import explanation, loaders, model, text
@@ -30,12 +29,14 @@ def show(workbench: Workbench, selection: Flips, row: int) -> None:
         left, right = st.columns([5, 4], gap="large")
         with right:
             notes.show(workbench.notebook, pair)
-            if not selection.changes.graded and not workbench.predictions:
+            if not selection.changes.graded and not workbench.given:
                 _show_guides(workbench, row)
         with left:
             st.markdown(why_it_changed(selection, row))
-            _show_neighbours(workbench, pair)
-        _show_explanation(workbench, pair)
+            if workbench.sides:
+                _show_neighbours(workbench, pair)
+        if workbench.sides:
+            _show_explanation(workbench, pair)
 
 
 def show_summary(

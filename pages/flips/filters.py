@@ -6,9 +6,8 @@ from itertools import product
 
 import streamlit as st
 
-from anchorlens.analysis.flips import Flips, FlipTableCell
-from anchorlens.analysis.outcomes import CAUSES
-from anchorlens.analysis.wording import label
+from anchorlens.evaluation.flips import CAUSES, Flips, FlipTableCell
+from anchorlens.evaluation.wording import label
 from anchorlens.workspace.notebook import Note
 from pages.flips.state import LIST_POSITION
 from pages.flips.widgets import distinct_titles

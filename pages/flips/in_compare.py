@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from anchorlens.analysis.sides import Side
 from anchorlens.datasets.pairs import Pair
+from anchorlens.evaluation.sides import Side
 from pages import compare
 from pages.flips.state import Workbench
 from pages.shared import sentences, sidebar
@@ -14,6 +14,8 @@ ICON = ":material/compare_arrows:"
 def show_buttons(workbench: Workbench, row: int) -> None:
     """Compare shows one system, so two sides that no one system has get a button each."""
     sides = {name: loaded.side for name, loaded in workbench.sides.items()}
+    if not sides:
+        return
     both = sides["after"].system_with(sides.get("before", sides["after"]))
     buttons = {"Open in Compare": both} if both else {f"Open {name.title()} in Compare": sides[name] for name in sides}
     pair = workbench.flips.pairs.pairs[row]

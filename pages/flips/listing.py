@@ -5,7 +5,7 @@ import math
 import numpy as np
 import streamlit as st
 
-from anchorlens.analysis.flips import Flips
+from anchorlens.evaluation.flips import Flips
 from anchorlens.workspace.exports import Columns, provenance, selection_csv, selection_jsonl
 from pages.flips import detail, filters, in_compare
 from pages.flips.state import SELECTION, Workbench
@@ -75,7 +75,7 @@ def _show_downloads(workbench: Workbench, selection: Flips, title: str) -> None:
     description = "; ".join([title, *choices])
 
     def origin() -> Columns:
-        return provenance(selection, workbench.sides, workbench.dataset_title, description, workbench.predictions)
+        return provenance(selection, workbench.sides, workbench.dataset_title, description, workbench.given)
 
     def make_csv() -> bytes:
         return selection_csv(selection, workbench.notebook, origin())

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from anchorlens.figures.escape import for_html, for_markdown
+from anchorlens.present.escape import for_html, for_markdown
 from anchorlens.workspace.exports import tag_counts
 from anchorlens.workspace.notebook import FIRST_NAME, MAX_NAME, Notebook, notebook_names
 from pages.flips.notes import note_html

@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from anchorlens.datasets.pairs import Pair
-from anchorlens.figures.escape import for_html, for_markdown
-from anchorlens.text.labels import spelled_alike
+from anchorlens.present.escape import for_html, for_markdown
+from anchorlens.text.words import spelled_alike
 from anchorlens.workspace.notebook import MAX_NAME, MAX_NOTE, Note, Notebook, new_note_id
 from pages.flips.widgets import Slot, failure_shown, remove_button
 from pages.shared import browser, visitor

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from anchorlens.analysis.flip_wording import change_details, change_summary, headline_metrics
-from anchorlens.analysis.flips import Flips, FlipTableCell
-from anchorlens.analysis.wording import MEANINGS, label
-from anchorlens.figures.escape import for_markdown
-from anchorlens.figures.flips import flips_figure
-from anchorlens.figures.style import selected_rows
+from anchorlens.evaluation.flips import Flips, FlipTableCell
+from anchorlens.evaluation.wording import MEANINGS, label
+from anchorlens.present.escape import for_markdown
+from anchorlens.present.flip_wording import change_details, change_summary, headline_metrics
+from anchorlens.present.flips import flips_figure
+from anchorlens.present.style import selected_rows
 from pages.flips.state import LIST_POSITION, SELECTION, Workbench
 from pages.shared import charts
 from pages.shared.view import View, widget_value

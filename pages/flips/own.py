@@ -5,16 +5,16 @@ from functools import lru_cache
 import pandas as pd
 import streamlit as st
 
-from anchorlens.analysis.pair_preview import PREVIEWED, how_it_was_read, pair_caption, rows_read
 from anchorlens.bundle.reading import Bundle
-from anchorlens.bundle.scores import StoredScores
+from anchorlens.bundle.scores import PairScores
 from anchorlens.datasets.columns import Roles
 from anchorlens.datasets.pair_files import ColumnsError, PairFile
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures.escape import for_html, for_markdown
 from anchorlens.io.source import Problem
 from anchorlens.io.table import Table
+from anchorlens.present.escape import for_html, for_markdown
+from anchorlens.present.preview import PREVIEWED, how_it_was_read, pair_caption, rows_read
 from anchorlens.workspace import scoring as jobs
 from anchorlens.workspace.uploads import REMEMBERED_FILES, Upload
 from pages.flips import own_columns, uploading
@@ -40,7 +40,8 @@ def read(upload: Upload, view: View, bundle: Bundle) -> PairFile | None:
 
 def _describe(upload: Upload, file: PairFile, view: View, bundle: Bundle) -> None:
     icon = ":material/warning:" if file.problems or file.doubts else ":material/check:"
-    is_open = _stored_scores(upload, bundle, file.pairs) is None or bool(view.get("correct"))
+    is_scored = view.get("sweep") or _stored_scores(upload, bundle, file.pairs)
+    is_open = not is_scored or bool(view.get("correct"))
     with st.expander(rows_read(file), expanded=is_open, icon=icon):
         if file.warning:
             st.warning(for_markdown(file.warning), icon=":material/warning:")
@@ -105,7 +106,7 @@ def _listed(title: str, problems: list[Problem]) -> None:
             st.dataframe(table, hide_index=True, height=250, alt=title)
 
 
-def _stored_scores(upload: Upload, bundle: Bundle, pairs: PairSet) -> StoredScores | None:
+def _stored_scores(upload: Upload, bundle: Bundle, pairs: PairSet) -> PairScores | None:
     """Only if they are for these very pairs, which corrected columns may have changed."""
     path = upload.scores_path(bundle)
     stored = _loaded_scores(upload, bundle, path.stat().st_mtime_ns) if path.exists() else None
@@ -113,11 +114,11 @@ def _stored_scores(upload: Upload, bundle: Bundle, pairs: PairSet) -> StoredScor
 
 
 @lru_cache(maxsize=REMEMBERED_FILES)
-def _loaded_scores(upload: Upload, bundle: Bundle, modified_at: int) -> StoredScores | None:
+def _loaded_scores(upload: Upload, bundle: Bundle, modified_at: int) -> PairScores | None:
     return upload.scores(bundle)
 
 
-def scores(upload: Upload, bundle: Bundle, pairs: PairSet) -> StoredScores | None:
+def scores(upload: Upload, bundle: Bundle, pairs: PairSet) -> PairScores | None:
     """The scores or, until there are any, the way to get them."""
     job = jobs.job_for(upload, bundle)
     if job and job.running:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from anchorlens.analysis.pair_preview import PREVIEWED
 from anchorlens.datasets.columns import Roles, column_choices, likely_roles
 from anchorlens.io.source import printable
 from anchorlens.io.table import Table
+from anchorlens.present.preview import PREVIEWED
 from pages.shared.view import widget_value
 
 NO_COLUMN = ""

@@ -4,10 +4,11 @@ from functools import lru_cache
 
 import streamlit as st
 
-from anchorlens.analysis.thresholds import SideScores, predicted_scores
+from anchorlens.bundle.scores import Scores
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.predictions import Predictions, from_column, prediction_columns
-from anchorlens.workspace.predictions import KeptPredictions, keep_predictions, kept_predictions
+from anchorlens.evaluation.thresholds import predicted_scores
+from anchorlens.workspace.uploads import KeptPredictions, keep_predictions, kept_predictions
 from pages.flips.source import Dataset
 from pages.flips.widgets import Slot
 from pages.shared import visitor
@@ -45,7 +46,7 @@ def read(dataset: Dataset, key: str) -> Predictions:
 
 
 @lru_cache(maxsize=8)
-def scores(pairs: PairSet, predictions: Predictions) -> SideScores:
+def scores(pairs: PairSet, predictions: Predictions) -> Scores:
     return predicted_scores(pairs, predictions)
 
 

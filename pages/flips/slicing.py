@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from anchorlens.analysis.facets import Masks, wordnet_notice
-from anchorlens.analysis.flip_wording import gain_unit, slices_summary
-from anchorlens.analysis.flips import Flips
-from anchorlens.analysis.slices import ranked_slices
-from anchorlens.figures.escape import for_markdown
-from anchorlens.figures.slices import slices_figure
-from anchorlens.figures.style import selected_rows
+from anchorlens.evaluation.flips import Flips
+from anchorlens.evaluation.slices import Masks, ranked_slices, wordnet_notice
+from anchorlens.present.escape import for_markdown
+from anchorlens.present.flip_wording import gain_unit, slices_summary
+from anchorlens.present.flips import slices_figure
+from anchorlens.present.style import selected_rows
+from anchorlens.statistics import MIN_UNITS
 from anchorlens.text.languages import Language
-from anchorlens.utils.statistics import MIN_UNITS
 from anchorlens.workspace.exports import slices_csv
 from pages.flips.state import SELECTION
 from pages.shared import charts

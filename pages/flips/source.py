@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from anchorlens.analysis.wording import english_pairs_notice, language_notice
-from anchorlens.benchmarks.table import PAIR_DATASETS
 from anchorlens.bundle.reading import Bundle
-from anchorlens.bundle.scores import StoredScores
+from anchorlens.bundle.scores import PairScores
+from anchorlens.datasets.benchmarks import PAIR_DATASETS
 from anchorlens.datasets.pair_files import PairFile
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.datasets.wic import WIC_FILE, accept_upload
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures.escape import for_markdown
+from anchorlens.evaluation.wording import english_pairs_notice, language_notice
+from anchorlens.present.escape import for_markdown
 from anchorlens.workspace.uploads import NAME_PREFIX, Upload, kept_uploads
 from pages.flips import own, uploading
 from pages.flips.state import OF_THE_PAIRS
@@ -35,7 +35,7 @@ class Dataset:
     upload: Upload | None = None
     file: PairFile | None = None
 
-    def scores(self, bundle: Bundle) -> StoredScores | None:
+    def scores(self, bundle: Bundle) -> PairScores | None:
         """For an upload that is not scored yet, this offers to score it."""
         if self.upload:
             return own.scores(self.upload, bundle, self.pairs)

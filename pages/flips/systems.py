@@ -1,19 +1,22 @@
 """Choosing the two systems that are compared. The one before may be another system's predictions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from anchorlens.analysis.sides import LoadedSide, Side, sides_of
 from anchorlens.bundle.reading import Bundle
+from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.predictions import Predictions
-from anchorlens.figures.escape import for_markdown
+from anchorlens.evaluation.ranking import SEPARATOR, held_out
+from anchorlens.evaluation.sides import Compared, LoadedSide, Side, sides_of
+from anchorlens.present.escape import for_markdown
+from anchorlens.present.sweep import row_title
+from anchorlens.workspace.sweeps import Sweep
 from pages.flips import predictions
 from pages.flips.source import Dataset
-from pages.flips.state import SELECTION, THRESHOLDS
+from pages.flips.state import SELECTION, SWEEP, THRESHOLDS
 from pages.flips.widgets import distinct_titles
 from pages.shared import sidebar
 from pages.shared.view import View
@@ -30,21 +33,6 @@ class Menu(NamedTuple):
     before: DeltaGenerator
     after: DeltaGenerator
     predictions: DeltaGenerator
-
-
-@dataclass(frozen=True)
-class Compared:
-    """With `predictions`, those are the side before, and `sides` has only the one after."""
-
-    sides: dict[str, LoadedSide]
-    predictions: Predictions | None
-
-    @property
-    def description(self) -> str:
-        after = self.sides["after"].side.description
-        if self.predictions:
-            return f"The predictions are “{self.predictions.name}”, and the model is {after}."
-        return f"This compares {self.sides['before'].side.description} with {after}."
 
 
 def choose_after(view: View, bundles: Mapping[str, Bundle], menu: Menu) -> Side:
@@ -104,7 +92,24 @@ def load(
         if stored is None:
             return None
         loaded[name] = LoadedSide(side, bundle, stored)
-    return Compared(loaded, before if isinstance(before, Predictions) else None)
+    given = {}
+    if isinstance(before, Predictions):
+        given["before"] = (f"the predictions “{before.name}”", predictions.scores(dataset.pairs, before))
+    return Compared(loaded, given, loaded["after"].stored.subword_counts)
+
+
+def from_sweep(view: View, sweep: Sweep, pairs: PairSet, menu: Menu) -> Compared:
+    """Two of a sweep's rows, which the address has by number."""
+    stored = sweep.scores(pairs.digest)
+    titles = [row_title(*label.rsplit(SEPARATOR, 2)) for label in stored.systems]
+    given = {}
+    for side, name, place in (("before", "first", menu.before), ("after", "second", menu.after)):
+        view.in_menu(name)
+        options: dict[str, Any] = {"format_func": titles.__getitem__, "width": MENU_WIDTH}
+        row = view.select(place.selectbox, side.title(), name, range(len(titles)), SELECTION, **options)
+        given[side] = (titles[row], held_out(pairs, list(stored.systems.values())[row]))
+    menu.predictions.button("Leave the sweep", on_click=view.set, args=(f"{SWEEP} {SELECTION}",))
+    return Compared({}, given, stored.subword_counts)
 
 
 def _forget_stale_choices(view: View, systems: tuple[str, str]) -> None:

@@ -1,20 +1,17 @@
 """Choosing each side's threshold: as stored, fitted by cross-validation, or dragged."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import streamlit as st
 
-from anchorlens.analysis.sides import LoadedSide
-from anchorlens.analysis.study import missing_predictions_notice
-from anchorlens.analysis.thresholds import SideScores, can_validate
-from anchorlens.analysis.wording import no_threshold_notice, threshold_source
+from anchorlens.bundle.scores import Scores
 from anchorlens.datasets.pairs import PairSet
-from anchorlens.figures.escape import for_markdown
-from pages.flips import predictions
+from anchorlens.evaluation.sides import Compared
+from anchorlens.evaluation.study import missing_predictions_notice
+from anchorlens.evaluation.wording import no_threshold_notice, threshold_source
+from anchorlens.present.escape import for_markdown
 from pages.flips.state import LIST_POSITION, THRESHOLDS
-from pages.flips.systems import Compared
 from pages.shared.view import View
 
 MENU_WIDTH = 380
@@ -23,40 +20,41 @@ HELD_OUT = "The figures are held-out: each pair is judged at a threshold that wa
 DRAGGED = "A threshold was moved by hand, so it is not the fitted one."
 TRAINING = "The thresholds were fitted on the train split, so only dev and test are held-out."
 
-_loaded_scores = lru_cache(maxsize=16)(LoadedSide.scores)
-
 
 @dataclass(frozen=True)
-class Judged:
+class ChosenThresholds:
     """Each side's scores, after the raw ones if both sides share a model. `notes` say what a reader must know.
 
     `fit` says that the visitor asked for thresholds from these pairs.
     """
 
-    scores: dict[str, SideScores]
+    scores: dict[str, Scores]
     notes: list[str]
     fit: bool = False
 
 
-def choose(view: View, pairs: PairSet, compared: Compared) -> Judged | None:
+def choose(view: View, pairs: PairSet, compared: Compared) -> ChosenThresholds | None:
     """None where a side has no threshold."""
-    scores = _scores(pairs, compared, fit=False)
-    if pairs.kind == "graded":
-        return Judged(scores, _notes(view, pairs, compared, {}))
+    scores = compared.scores(pairs, fit=False)
+    if pairs.kind == "graded" or not compared.sides:
+        return ChosenThresholds(scores, _notes(view, pairs, scores))
     if any(np.isnan(side.threshold) for side in scores.values()):
         return None
     view.in_menu("fit", *THRESHOLDS.split())
     with st.popover("Thresholds", icon=":material/tune:"):
         st.caption(MEANING, width=MENU_WIDTH)
-        fit = _ask_to_fit(view, pairs, compared.sides["after"], scores["after"])
-        if fit:
-            scores = _scores(pairs, compared, fit)
+        if compared.sides and not pairs.fit_split and scores["after"].held_out is None:
+            source = threshold_source(compared.sides["after"].bundle)
+            st.caption(f"By default, thresholds are fitted on {source}.", width=MENU_WIDTH)
+        title = "Fit them on these pairs, by cross-validation"
+        fit = compared.can_fit_instead(pairs) and view.toggle(st.toggle, title, "fit", clears=THRESHOLDS)
+        scores = compared.scores(pairs, fit)
         for name in compared.sides:
             scores[name] = _ask_for_threshold(view, name, scores[name])
         st.button(
             "Reset", disabled=not _are_dragged(view), on_click=view.set, args=(THRESHOLDS,), icon=":material/undo:"
         )
-    return Judged(scores, _notes(view, pairs, compared, scores), fit)
+    return ChosenThresholds(scores, _notes(view, pairs, scores), fit)
 
 
 def show_cosines_alone(pairs: PairSet, compared: Compared) -> None:
@@ -66,35 +64,11 @@ def show_cosines_alone(pairs: PairSet, compared: Compared) -> None:
         "sentence1": [pair.first.marked for pair in pairs.pairs],
         "sentence2": [pair.second.marked for pair in pairs.pairs],
     }
-    cosines = {name: side.cosines.round(3) for name, side in _scores(pairs, compared, fit=False).items()}
+    cosines = {name: side.cosines.round(3) for name, side in compared.scores(pairs, fit=False).items()}
     st.dataframe(table | cosines, hide_index=True, alt="Each pair's cosines")
 
 
-def _scores(pairs: PairSet, compared: Compared, fit: bool) -> dict[str, SideScores]:
-    scores = {}
-    if compared.predictions:
-        scores["before"] = predictions.scores(pairs, compared.predictions)
-    elif _has_raw_baseline(compared.sides["before"], compared.sides["after"]):
-        scores["raw"] = _loaded_scores(compared.sides["after"], pairs, fit, "raw")
-    for name, loaded in compared.sides.items():
-        scores[name] = _loaded_scores(loaded, pairs, fit)
-    return scores
-
-
-def _has_raw_baseline(before: LoadedSide, after: LoadedSide) -> bool:
-    return before.bundle is after.bundle and "raw" not in (before.side.space, after.side.space)
-
-
-def _ask_to_fit(view: View, pairs: PairSet, loaded: LoadedSide, scores: SideScores) -> bool:
-    if pairs.fit_split or scores.held_out is not None:
-        return False
-    st.caption(f"By default, thresholds are fitted on {threshold_source(loaded.bundle)}.", width=MENU_WIDTH)
-    if not can_validate(pairs):
-        return False
-    return view.toggle(st.toggle, "Fit them on these pairs, by cross-validation", "fit", clears=THRESHOLDS)
-
-
-def _ask_for_threshold(view: View, side: str, fitted: SideScores) -> SideScores:
+def _ask_for_threshold(view: View, side: str, fitted: Scores) -> Scores:
     name = f"t_{side}"
     threshold = view.number(name, fitted.threshold, -1.0, 1.0)
     title = f"Threshold {side} (fitted: {fitted.threshold:.2f})"
@@ -106,18 +80,16 @@ def _are_dragged(view: View) -> bool:
     return any(view.numbers(name, 1) for name in THRESHOLDS.split())
 
 
-def _notes(view: View, pairs: PairSet, compared: Compared, scores: dict[str, SideScores]) -> list[str]:
-    notes = []
-    if compared.predictions:
-        notes.append(missing_predictions_notice(pairs, compared.predictions))
-    if not scores:
-        return [note for note in notes if note]
-    if compared.predictions and not compared.predictions.are_verdicts:
+def _notes(view: View, pairs: PairSet, scores: dict[str, Scores]) -> list[str]:
+    notes = list(filter(None, [missing_predictions_notice(scores["before"].cosines)]))
+    if pairs.kind == "graded":
+        return notes
+    if scores["before"].measure == "score":
         notes.append("The predictions' threshold is fitted by cross-validation.")
     if _are_dragged(view):
         notes.append(DRAGGED)
-    elif all(scores[name].held_out is not None for name in compared.sides):
+    elif all(side.held_out is not None for side in scores.values() if side.measure == "cosine"):
         notes.append(HELD_OUT)
     elif pairs.held_out_split and view.get("split") in ("all", pairs.fit_split):
         notes.append(TRAINING)
-    return [note for note in notes if note]
+    return notes

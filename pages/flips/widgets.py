@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures.escape import for_markdown
+from anchorlens.present.escape import for_markdown
 
 
 @dataclass

@@ -6,16 +6,16 @@ import numpy as np
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from anchorlens.analysis.system import System
-from anchorlens.analysis.wording import CUT_NOTICE, MEANINGS
 from anchorlens.bundle.scores import SPACES
-from anchorlens.figures import layers as figures
-from anchorlens.lessons import layers
-from anchorlens.results import probes as probe_results
-from anchorlens.results.shipped import shipped_probes
+from anchorlens.evaluation.system import System
+from anchorlens.evaluation.wording import CUT_NOTICE, MEANINGS
+from anchorlens.present import layers as figures
+from anchorlens.present import probes as probe_results
+from anchorlens.teaching import layers
+from anchorlens.teaching.figures import shipped_probes
 from anchorlens.text.languages import Language
 from anchorlens.text.usage import Usage
-from anchorlens.utils.vectors import paired_cosines
+from anchorlens.vectors import paired_cosines
 from pages.layers import elmo
 from pages.shared import charts, model, new_model, sentences, sidebar, targets
 from pages.shared.tables import show_table

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from anchorlens.analysis import maps as map_analysis
-from anchorlens.analysis.maps import Focus
-from anchorlens.analysis.neighbours import find_anchor, nearest_in_guide
-from anchorlens.analysis.system import System
-from anchorlens.analysis.wording import CUT_NOTICE, guide_title
 from anchorlens.bundle.reading import MAP_ALPHA, MAP_NEIGHBOURS, Anchors, Maps
-from anchorlens.figures.escape import for_html, for_markdown
+from anchorlens.evaluation.system import System
+from anchorlens.evaluation.wording import CUT_NOTICE, guide_title
+from anchorlens.present.escape import for_html, for_markdown
 from anchorlens.text.usage import as_usage
+from anchorlens.words import maps as map_analysis
+from anchorlens.words.maps import Focus
+from anchorlens.words.neighbours import find_anchor, nearest_in_guide
 from pages.map import canvas, search
 from pages.shared import model, sidebar, text
 from pages.shared.view import View

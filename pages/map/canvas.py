@@ -10,10 +10,10 @@ from uuid import uuid4
 import numpy as np
 import streamlit as st
 
-from anchorlens.analysis.maps import Focus
-from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import VIEWS, Bundle
-from anchorlens.figures.map_points import map_marks, map_points
+from anchorlens.evaluation.system import System
+from anchorlens.present.map_points import map_marks, map_points
+from anchorlens.words.maps import Focus
 from pages.shared.view import View, widget_value
 
 KEY = "map_canvas"

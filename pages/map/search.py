@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from anchorlens.analysis.maps import moved_most, opening_word
-from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import Maps
-from anchorlens.figures.escape import for_markdown
+from anchorlens.evaluation.system import System
+from anchorlens.present.escape import for_markdown
+from anchorlens.words.maps import moved_most, opening_word
 from pages.shared.view import View
 
 STARTING_WORDS = 6

@@ -5,7 +5,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from anchorlens.figures.style import FigureDict
+from anchorlens.present.style import FigureDict
 
 
 def show(

@@ -10,7 +10,8 @@ from starlette.middleware.base import RequestResponseEndpoint
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from anchorlens.workspace import hosting, owner
+from anchorlens.workspace import guests as owner
+from anchorlens.workspace import hosting
 
 KEY = "key"
 COOKIE_SECONDS = 365 * 24 * 3600

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from anchorlens.analysis.explanation import Explanation, dimensions_notice, explain, words_notice
-from anchorlens.analysis.outcomes import SIDES
-from anchorlens.analysis.system import System
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures import explanation as figures
-from anchorlens.figures.escape import for_markdown
+from anchorlens.evaluation.flips import SIDES
+from anchorlens.evaluation.system import System
+from anchorlens.present import explanation as figures
+from anchorlens.present.escape import for_markdown
 from anchorlens.text.usage import Usage
+from anchorlens.words.explanation import Explanation, dimensions_notice, explain, words_notice
 from pages.shared import model, text, visitor
 from pages.shared.view import View
 

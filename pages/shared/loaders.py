@@ -7,15 +7,15 @@ from pathlib import Path
 
 import streamlit as st
 
-from anchorlens.analysis.system import System
-from anchorlens.benchmarks.table import PAIR_DATASETS
 from anchorlens.bundle.manifest import MANIFEST
 from anchorlens.bundle.reading import Bundle
+from anchorlens.datasets.benchmarks import PAIR_DATASETS
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError
-from anchorlens.lessons.analogies import SharedVocabulary
-from anchorlens.lessons.walkthrough import Walkthrough
-from anchorlens.utils.paths import data_folder
+from anchorlens.evaluation.system import System
+from anchorlens.io.paths import data_folder
+from anchorlens.teaching.analogies import SharedVocabulary
+from anchorlens.teaching.walkthrough import Walkthrough
 
 FETCH_AGAIN_AFTER = "10m"
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import Bundle
 from anchorlens.encoders.service import ModelService
 from anchorlens.encoders.spec import shipped_model
-from anchorlens.figures.escape import for_markdown
+from anchorlens.evaluation.system import System
+from anchorlens.present.escape import for_markdown
 from anchorlens.text.usage import Usage
 from anchorlens.workspace.hosting import typing_folders
 from pages.shared import loaders, visitor

@@ -1,16 +1,19 @@
 """A model that the owner typed in the sidebar: it has raw vectors at once, and one button builds its bundle."""
 
+from pathlib import Path
+
 import streamlit as st
 
-from anchorlens.analysis.raw_model import service_for
-from anchorlens.building import process, sources
-from anchorlens.building.job import quick_job
+from anchorlens.building.request import BuildRequest, with_choices
+from anchorlens.bundle.manifest import is_bundle
 from anchorlens.encoders.service import ModelService
-from anchorlens.figures.escape import for_markdown
-from pages.shared import model, text, visitor
+from anchorlens.errors import AnchorlensError
+from anchorlens.evaluation.comparison import service_for
+from anchorlens.present.escape import for_markdown
+from anchorlens.workspace import builds
+from pages.shared import job_card, model, text, visitor
 
 KEY = "new_model"
-JOB_KEY = "new_model_job"
 HELP = (
     "Any Hugging Face name, such as `answerdotai/ModernBERT-base`, or a model's folder. Compare and Layers show its "
     "raw vectors at once."
@@ -31,44 +34,35 @@ def typed_name() -> str:
 
 def ready_service() -> ModelService | None:
     """The typed model once it has loaded. Until then, say how far it has come."""
-    service = service_for(sources.model_source(typed_name()))
+    service = service_for(builds.model_source(typed_name()))
     if not model.has_loaded(service):
         return None
     offer_build()
     return service
 
 
+def built_bundle() -> Path | None:
+    """The bundle of the typed model, if it has one by now."""
+    try:
+        return builds.bundle_of_model(builds.model_source(typed_name())) if typed_name() else None
+    except AnchorlensError:  # the page says what is wrong with the name
+        return None
+
+
 def offer_build() -> None:
-    name = sources.model_source(typed_name())
-    job = st.session_state.get(JOB_KEY)
-    if job and job.anchors.model == name and job.folder.exists():
-        _show_progress()
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
+    """A build that was begun for the model is shown, in place of a second one."""
+    name = builds.model_source(typed_name())
+    build = builds.build_of_model(name)
+    with st.container(horizontal=True, vertical_alignment="center"), text.problems_shown():
         st.info(
             f"**{for_markdown(name)}** has no transform yet, so Compare and Layers show its raw vectors, and the "
             "other pages show the model chosen in the list.",
             icon=":material/science:",
         )
-        pressed = st.button("Build its transform", type="primary", icon=":material/construction:")
-    if pressed:
-        with text.problems_shown():
-            job = quick_job(sources.name_for_model(name), name)
-            process.start(job)
-            st.session_state[JOB_KEY] = job
+        if build:
+            job_card.resume_button(build.folder, build.status())
+        elif st.button("Build its transform", type="primary", icon=":material/construction:"):
+            builds.Build(builds.name_for_model(name), with_choices(BuildRequest("", name))).start()
             st.rerun()
-
-
-@st.fragment(run_every=1)
-def _show_progress() -> None:
-    job = st.session_state[JOB_KEY]
-    status = process.status_of(job)
-    if status.state == "running":
-        st.progress(status.share, f"Building in the background. {for_markdown(status.message)}")
-    elif status.state == "done":
-        del st.session_state[JOB_KEY]
-        st.session_state.next_bundle = job.bundle
-        st.rerun()
-    else:
-        cause = for_markdown(status.message) if status.state == "failed" else ""
-        st.warning(f"The build stopped. {cause} The Build page can resume it.", icon=":material/error:")
+    if build:
+        job_card.show_state(build.folder, build.status(), lambda: is_bundle(build.bundle))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from anchorlens.analysis.examples import Example
+from anchorlens.teaching.examples import Example
 from pages.shared.view import View
 
 MAX_SENTENCES = 8

@@ -1,16 +1,16 @@
 """The sidebar that chooses the system for every page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import streamlit as st
 
-from anchorlens.analysis.system import System
-from anchorlens.analysis.wording import bundle_summary, guide_title
 from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.scores import ALPHAS
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures.escape import for_markdown
+from anchorlens.evaluation.system import System
+from anchorlens.evaluation.wording import bundle_summary, guide_title
+from anchorlens.present.escape import for_markdown
 from anchorlens.recipes import RECIPES
 from pages.shared import browser, loaders, model, new_model, visitor
 from pages.shared.view import SETTINGS, View
@@ -59,7 +59,7 @@ def show() -> None:
 
 
 def _choose_bundle(view: View, folders: Mapping[str, Path]) -> Path:
-    if requested := st.session_state.pop("next_bundle", None):  # by a finished build
+    if requested := st.session_state.pop("next_bundle", None) or new_model.built_bundle():
         st.session_state[new_model.KEY] = ""
         view.set(bundle=next(name for name, folder in folders.items() if folder == requested.resolve()))
     if view.get("bundle") and view.get("bundle") not in folders:
@@ -71,10 +71,17 @@ def _choose_bundle(view: View, folders: Mapping[str, Path]) -> Path:
     return folders[name]
 
 
+def _drop_unless_offered(view: View, name: str, options: Sequence[object]) -> None:
+    if view.get(name) and view.choice(name, options, None) is None:
+        offered = ", ".join(map(str, options))
+        message = f"This model has no {name} “{view.get(name)[:40]}”, so its default is shown. It has {offered}."
+        st.toast(for_markdown(message), duration="long")
+        view.set(name)
+
+
 def _choose_guide(view: View, bundle: Bundle) -> str:
     guides = [bundle.default_guide] + [guide for guide in bundle.guides if guide != bundle.default_guide]
-    spellings = {guide_title(guide): guide for guide in guides} | {guide: guide for guide in guides}
-    view.set(guide=spellings.get(view.get("guide")))
+    _drop_unless_offered(view, "guide", guides)
     guide = view.select(st.selectbox, "Static vectors (guide)", "guide", guides, format_func=guide_title)
     st.caption(HELP["guide"])
     return guide
@@ -82,8 +89,7 @@ def _choose_guide(view: View, bundle: Bundle) -> str:
 
 def _choose_recipe(view: View, bundle: Bundle, guide: str) -> str:
     recipes = bundle.recipes(guide)
-    if view.get("recipe") not in recipes:
-        view.set("recipe")
+    _drop_unless_offered(view, "recipe", recipes)
     default = bundle.default_recipe(guide)
     recipe = view.select(st.radio, "Method (recipe)", "recipe", recipes, default=default, help=_recipe_help())
     st.caption(HELP["recipe"])
@@ -91,7 +97,7 @@ def _choose_recipe(view: View, bundle: Bundle, guide: str) -> str:
 
 
 def _choose_alpha(view: View) -> float:
-    view.set(alpha=view.choice("alpha", ALPHAS, None))
+    _drop_unless_offered(view, "alpha", ALPHAS)
     alpha = view.select(
         st.select_slider,
         "Strength (alpha)",

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from anchorlens.figures import gauges
-from anchorlens.figures.style import BROKEN, FIXED, NEUTRAL, SPACE_COLOURS, faded
+from anchorlens.present import gauges
+from anchorlens.present.style import BROKEN, FIXED, NEUTRAL, SPACE_COLOURS, faded
 
 _STYLES = f"""<style>
 @media (min-width: 740px) {{ .stMainBlockContainer {{ padding-inline: 2.5rem; max-width: 100rem; }} }}

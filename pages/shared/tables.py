@@ -1,11 +1,10 @@
 """A table of figures, with its downloads."""
 
 import re
-from collections.abc import Callable
 
 import streamlit as st
 
-from anchorlens.results.rendering import Table
+from anchorlens.present.tables import Table
 
 
 def show_table(table: Table) -> None:
@@ -14,12 +13,12 @@ def show_table(table: Table) -> None:
         st.subheader(table.title, anchor=False)
         with st.container(horizontal=True, width="content", wrap=False):
             _download_button("CSV", table.csv().encode("utf-8-sig"), f"{file_stem}.csv")
-            _download_button("LaTeX", table.latex, f"{file_stem}.tex")  # made on a click, as it needs pandas
+            _download_button("LaTeX", table.latex().encode(), f"{file_stem}.tex")
     st.html(table.html())
     st.caption(table.note)
 
 
-def _download_button(label: str, data: bytes | Callable[[], str], file_name: str) -> None:
+def _download_button(label: str, data: bytes, file_name: str) -> None:
     st.download_button(
         label, data, file_name, key=file_name, on_click="ignore", icon=":material/download:", type="tertiary"
     )

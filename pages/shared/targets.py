@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import streamlit as st
 
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures.escape import for_markdown, isolated
+from anchorlens.present.escape import for_markdown, isolated
 from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.targets import SharedWord, occurrences, read_sentences, shared_words
 from anchorlens.text.usage import Usage

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import streamlit as st
 
-from anchorlens.analysis.neighbours import Neighbour, Neighbourhood
-from anchorlens.analysis.subwords import readable_subwords
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures.escape import for_html, for_markdown
+from anchorlens.present.escape import for_html, for_markdown
+from anchorlens.text.subwords import readable_subwords
 from anchorlens.text.usage import Usage
+from anchorlens.words.neighbours import Neighbour, Neighbourhood
 
 MAX_TYPED = 5_000
 SHOWN_CONTEXT = 160

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from anchorlens.building.catalogue import offered_bundles
-from anchorlens.utils.paths import workspace_folder
-from anchorlens.workspace import guests, hosting, owner
+from anchorlens.io.paths import workspace_folder
+from anchorlens.workspace import guests, hosting
+from anchorlens.workspace import guests as owner
+from anchorlens.workspace.hosting import offered_bundles
 
 COOKIE = "anchorlens_key"
 NO_KEY = (

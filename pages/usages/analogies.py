@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from anchorlens.analysis.system import System
-from anchorlens.figures.usages import grouped_bars
-from anchorlens.lessons.analogies import EXAMPLES, SharedVocabulary
+from anchorlens.evaluation.system import System
+from anchorlens.present.usages import grouped_bars
+from anchorlens.teaching.analogies import EXAMPLES, SharedVocabulary
 from pages.shared import charts, loaders, text
 from pages.shared.view import View
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from anchorlens.analysis.outcomes import SIDES
 from anchorlens.datasets.collection import FILE, FOLDER, Survey
+from anchorlens.evaluation.flips import SIDES
 from anchorlens.text.concordance import Concordance
 from pages.shared.view import View
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from anchorlens.analysis.word_study import WordStudy
-from anchorlens.figures.style import SPACE_COLOURS
+from anchorlens.present.style import SPACE_COLOURS
+from anchorlens.words.word_study import WordStudy
 from pages.shared.view import View, widget_value
 
 KEY = "usages_concordance"

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from anchorlens.analysis.change import MIN_GROUP_USAGES
-from anchorlens.analysis.outcomes import SIDES
-from anchorlens.analysis.sense_wording import change_notice, small_groups_notice
-from anchorlens.analysis.word_study import WordStudy, senses_by_group
-from anchorlens.figures import senses as figures
-from anchorlens.figures.escape import for_markdown
+from anchorlens.evaluation.flips import SIDES
+from anchorlens.present import concordance as figures
+from anchorlens.present.escape import for_markdown
+from anchorlens.words.change import MIN_GROUP_USAGES
+from anchorlens.words.word_study import WordStudy, senses_by_group
+from anchorlens.words.wording import change_notice, small_groups_notice
 from pages.shared.view import View
 from pages.usages import choices, work
 

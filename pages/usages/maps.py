@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from anchorlens.analysis.outcomes import SIDES
-from anchorlens.analysis.system import System
-from anchorlens.figures.usages import usages_figure
-from anchorlens.lessons.usages import EncodedUsages
+from anchorlens.evaluation.flips import SIDES
+from anchorlens.evaluation.system import System
+from anchorlens.present.usages import usages_figure
+from anchorlens.teaching.usages import EncodedUsages
 from pages.shared import charts
 
 

@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from anchorlens.analysis.sense_wording import sample_notice, senses_notice
-from anchorlens.analysis.senses import check_found
-from anchorlens.analysis.system import System
-from anchorlens.analysis.word_study import WordStudy
-from anchorlens.analysis.wording import language_notice
 from anchorlens.datasets.collection import Survey
 from anchorlens.datasets.pasted import LABEL
 from anchorlens.datasets.starter import starter_usages
-from anchorlens.figures import senses as figures
-from anchorlens.figures.escape import for_markdown
-from anchorlens.text.labels import in_natural_order
+from anchorlens.evaluation.system import System
+from anchorlens.evaluation.wording import language_notice
+from anchorlens.present import concordance as figures
+from anchorlens.present.escape import for_markdown
+from anchorlens.text.words import in_natural_order
+from anchorlens.words.senses import check_found
+from anchorlens.words.word_study import WordStudy
+from anchorlens.words.wording import sample_notice, senses_notice
 from pages.shared import model, text
 from pages.shared.view import View
 from pages.usages import choices, concordance, groups, senses, source, uploads, work

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from anchorlens.analysis.neighbours import Neighbourhood
-from anchorlens.analysis.system import System
-from anchorlens.lessons.usages import encode_starter_usages
+from anchorlens.evaluation.system import System
+from anchorlens.teaching.usages import encode_starter_usages
+from anchorlens.words.neighbours import Neighbourhood
 from pages.shared import text
 from pages.usages import maps
 from pages.usages.source import STARTER_NOTE

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from anchorlens.analysis.neighbours import nearest_in_guide
-from anchorlens.analysis.outcomes import SIDES
-from anchorlens.analysis.system import System
-from anchorlens.analysis.wording import guide_title
-from anchorlens.figures.escape import for_html, for_markdown
-from anchorlens.lessons.usages import (
+from anchorlens.evaluation.flips import SIDES
+from anchorlens.evaluation.system import System
+from anchorlens.evaluation.wording import guide_title
+from anchorlens.present.escape import for_html, for_markdown
+from anchorlens.teaching.usages import (
     SPORTS_PLAY,
     THEATRE_PLAY,
     EncodedUsages,
@@ -15,6 +14,7 @@ from anchorlens.lessons.usages import (
     encode_starter_usages,
     nearest_usages,
 )
+from anchorlens.words.neighbours import nearest_in_guide
 from pages.shared import text
 from pages.shared.view import View
 from pages.usages.source import STARTER_NOTE

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from anchorlens.analysis.change import RANKING_COLUMNS, RankedWord, ranking_rows, unmeasured_notice
-from anchorlens.analysis.sense_wording import ranking_notice
-from anchorlens.analysis.system import System
-from anchorlens.analysis.wording import p_text
 from anchorlens.datasets.collection import Survey
 from anchorlens.datasets.word_lists import read_word_list
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures import senses as figures
-from anchorlens.figures.escape import for_markdown
-from anchorlens.figures.style import NEUTRAL, SPACE_COLOURS, faded
+from anchorlens.evaluation.system import System
+from anchorlens.evaluation.wording import p_text
 from anchorlens.io.source import Source
-from anchorlens.lessons.usage_sources import MADE_TO_CHANGE, MADE_UP_PERIOD, RANKED_EXAMPLES
-from anchorlens.utils.spreadsheet import as_csv
+from anchorlens.io.spreadsheet import as_csv
+from anchorlens.present import concordance as figures
+from anchorlens.present.escape import for_markdown
+from anchorlens.present.style import NEUTRAL, SPACE_COLOURS, faded
+from anchorlens.teaching.usages import MADE_TO_CHANGE, MADE_UP_PERIOD, RANKED_EXAMPLES
+from anchorlens.words.change import RANKING_COLUMNS, RankedWord, ranking_rows, unmeasured_notice
+from anchorlens.words.wording import ranking_notice
 from pages.shared import model
 from pages.shared.view import View
 from pages.usages import choices, groups, source, uploads, work

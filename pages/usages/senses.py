@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from anchorlens.analysis.word_study import Sense, WordStudy
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures import senses as figures
-from anchorlens.figures.escape import for_html, for_markdown
-from anchorlens.workspace.senses import MAX_NAME, SenseBook
+from anchorlens.present import concordance as figures
+from anchorlens.present.escape import for_html, for_markdown
+from anchorlens.words.word_study import Sense, WordStudy
+from anchorlens.workspace.corrections import MAX_NAME, SenseBook
 from pages.shared import text, visitor
 from pages.shared.view import View, widget_value
 from pages.usages import concordance

@@ -10,8 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 from anchorlens.datasets.collection import Collection, Survey, find_collection
 from anchorlens.datasets.pasted import read_pasted
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures.escape import for_markdown
-from anchorlens.lessons.usage_sources import starter_table
+from anchorlens.present.escape import for_markdown
+from anchorlens.teaching.usages import starter_table
 from anchorlens.text.languages import Language
 from anchorlens.workspace import texts
 from pages.shared import visitor

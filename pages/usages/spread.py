@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from anchorlens.analysis.system import System
-from anchorlens.figures.usages import grouped_bars
-from anchorlens.lessons.spread import spread_findings, spreads
+from anchorlens.evaluation.system import System
+from anchorlens.present.usages import grouped_bars
+from anchorlens.teaching.spread import spread_findings, spreads
 from pages.shared import charts
 from pages.usages.source import STARTER_NOTE
 

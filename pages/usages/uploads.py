@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from anchorlens.datasets.corpus import CorpusFile
 from anchorlens.errors import AnchorlensError
-from anchorlens.figures.escape import for_markdown
+from anchorlens.present.escape import for_markdown
 from anchorlens.text.languages import Language
 from anchorlens.workspace import texts
 from pages.shared import visitor

@@ -10,14 +10,15 @@ import numpy as np
 import streamlit as st
 from cachetools import LRUCache, cached
 
-from anchorlens.analysis import sense_wording
-from anchorlens.analysis.change import MIN_GROUP_USAGES, Group, RankedWord, rank_words
-from anchorlens.analysis.system import System
-from anchorlens.analysis.usage_vectors import characters_in, usage_vectors
-from anchorlens.analysis.word_study import WordStudy
 from anchorlens.datasets.collection import Collection
+from anchorlens.encoders.cache import characters_in
+from anchorlens.evaluation.system import System
 from anchorlens.text.concordance import Concordance
 from anchorlens.text.usage import Usage
+from anchorlens.words import wording as sense_wording
+from anchorlens.words.change import MIN_GROUP_USAGES, Group, RankedWord, rank_words
+from anchorlens.words.embedding import usage_vectors
+from anchorlens.words.word_study import WordStudy
 from pages.shared import visitor
 
 SECONDS_BETWEEN_UPDATES = 0.4

@@ -15,34 +15,34 @@ from filelock import FileLock
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from anchorlens.anchors import encode
-from anchorlens.anchors.checkpoint import RunningSums
 from anchorlens.anchors.distributed import ProcessGroup
 from anchorlens.anchors.plan import make_plan
 from anchorlens.anchors.run import MOMENTS, PLAN, read_run
+from anchorlens.anchors.sums import RunningSums
 from anchorlens.datasets.corpus import find_corpus
 from anchorlens.encoders.batching import BATCH_LIMITS
 from anchorlens.encoders.encoder import Encoder
 from anchorlens.errors import AnchorlensError
-from anchorlens.utils import arrays as files
-from anchorlens.utils.files import LOCK
-from anchorlens.utils.vectors import paired_cosines
+from anchorlens.io import stored as files
+from anchorlens.io.files import LOCK
+from anchorlens.vectors import paired_cosines
 from support import free_port, run_failing, run_json
 from support.models import FAMILIES, Plain, sentences
 
 # The command with a checkpoint after every batch. Its first argument says after which one it is killed.
 KILLED = """
 import os, signal, sys
-from anchorlens.anchors import checkpoint, encode
+from anchorlens.anchors import encode
 from anchorlens.cli.main import main
 
 encode.ROUND_SECONDS = encode.ROUND_SHARE = 0
-save, left = checkpoint.RunningSums.save, [int(sys.argv[1])]
-def save_then_die(self, path):
-    save(self, path)
+save, left = encode.write_arrays, [int(sys.argv[1])]
+def save_then_die(*what):
+    save(*what)
     left[0] -= 1
     if not left[0]:
         os.kill(os.getpid(), signal.SIGKILL)
-checkpoint.RunningSums.save = save_then_die
+encode.write_arrays = save_then_die
 sys.exit(main(sys.argv[2:]))
 """
 
@@ -80,6 +80,7 @@ def torchrun(*words):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_anchors_are_means_of_plain_vectors(tiny_model, tmp_path, capsys, monkeypatch, family):
     monkeypatch.setitem(encode.WINDOW_SENTENCES, "cpu", 4)
+    monkeypatch.setattr(encode, "MAX_WORKERS", 1)
     lines = sentences()[:10]
     (tmp_path / "corpus.txt").write_text("\n".join(lines))
     flags = ["--out", tmp_path / "run", "--layers", "2-3", "--dtype", "fp32", "--no-echo"]
@@ -115,6 +116,13 @@ def test_a_killed_run_resumes_to_the_same_anchors(command, tiny_run, tmp_path, c
     assert_same_run(tmp_path / "run", tiny_run)
     assert run_json(capsys, *command)["tokens_resumed"] == result["tokens"]
     assert {p.name for p in (tmp_path / "run").glob("[!.]*")} == {"run.json", "anchors.safetensors", MOMENTS}
+
+
+def test_workers_that_tokenize_give_a_plain_runs_anchors(command, tiny_run, tmp_path, capsys, monkeypatch):
+    monkeypatch.setitem(encode.WINDOW_SENTENCES, "cpu", 8)
+    monkeypatch.setattr(encode, "process_count", lambda *_: 2)
+    run_json(capsys, *command)
+    assert_same_run(tmp_path / "run", tiny_run)
 
 
 def test_two_processes_give_a_plain_runs_anchors(command, tiny_run, tmp_path):

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from anchorlens import AnchorlensError
-from anchorlens.anchors.candidates import count_words, sample_candidates
+from anchorlens.anchors import candidates
+from anchorlens.anchors import plan as planning
 from anchorlens.anchors.plan import Budget, make_plan
 from anchorlens.datasets.corpus import find_corpus
 
@@ -41,7 +42,8 @@ def test_every_word_gets_all_its_contexts_up_to_the_cap(tmp_path, seed):
     assert np.bincount(plan.word).tolist() == [min(7, counts[word]) for word in expected]
 
     nothing = np.zeros(len(plan.word), dtype=bool)
-    spans, usages = plan.spans(plan.unfinished(nothing), nothing)
+    window = plan.window(plan.unfinished(nothing), nothing)
+    spans, usages = window.spans(), window.usages
     found = [spans.texts[i][a:b] for i, a, b in zip(spans.text, spans.start, spans.end, strict=True)]
     assert found == [expected[word] for word in plan.word[usages]]
 
@@ -59,9 +61,10 @@ def test_full_sentences_come_before_headings(tmp_path):
 def test_the_pool_stops_growing_with_the_corpus(tmp_path):
     sizes = []
     for repeats in (1, 10):
-        lines = zipf_lines(0, 1500) * repeats
+        (tmp_path / "corpus.txt").write_text("\n\n".join(zipf_lines(0, 1500) * repeats))
+        corpus = find_corpus([tmp_path / "corpus.txt"])
         with (tmp_path / "spool").open("w+b") as spool:
-            sizes.append(len(sample_candidates(lines, count_words(lines, 20), 5, spool).ids))
+            sizes.append(len(candidates.find_candidates(corpus, 20, 5, spool, tmp_path, lambda _: None).ids))
     assert sizes[1] < 1.5 * sizes[0]
 
 
@@ -79,3 +82,18 @@ def test_nothing_to_plan_is_an_error(tmp_path):
         plan_of(tmp_path, ["12 34"])
     with pytest.raises(AnchorlensError, match="too small"):
         plan_of(tmp_path, ["a b c"], max_tokens=2)
+
+
+@pytest.mark.parametrize("files", [1, 6])
+def test_the_plan_is_the_same_however_the_work_is_shared(tmp_path, monkeypatch, files):
+    for number in range(files):
+        (tmp_path / f"{number}.txt").write_text("\n\n".join(zipf_lines(number, 1200 // files)))
+    corpus = find_corpus([tmp_path])
+    alone = make_plan(corpus, 100, 3)
+    monkeypatch.setattr(candidates, "process_count", lambda *_: 2)
+    monkeypatch.setattr(candidates, "BLOCK_SENTENCES", 70)
+    monkeypatch.setattr(planning, "MIN_WORDS_TO_COMPILE", 0 if files == 1 else np.inf)
+    shared = make_plan(corpus, 100, 3)
+    assert shared.vocabulary.words == alone.vocabulary.words
+    for name in ("text", "text_bounds", "usage_bounds", "position", "word"):
+        np.testing.assert_array_equal(getattr(shared, name), getattr(alone, name))

@@ -3,8 +3,9 @@ import re
 from playwright.sync_api import expect
 
 from anchorlens.anchors.run import read_run
-from anchorlens.building.job import BuildJob
-from support.browser import APP, GROUPS, box, choose, go_to, serving, settle, type_into, visit
+from anchorlens.building.request import BuildRequest
+from anchorlens.workspace.builds import Build
+from support.browser import APP, box, choose, go_to, serving, settle, type_into, visit
 
 
 def press(where, name):
@@ -66,7 +67,7 @@ def test_a_failed_build_is_edited_outlives_its_server_and_works_on_every_page(
         expect(card.get_by_test_id("stAlert")).to_contain_text("few for 16 dimensions")
         press(card, "Open")
         expect(page.get_by_role("heading", level=1)).not_to_contain_text("Build")
-        for title in GROUPS:
+        for title in ("Compare", "Map", "Flips", "Build"):
             go_to(page, title)
             expect(page.get_by_test_id("stSidebar").locator("input").first).to_have_value("mine")
             if title != "Build":
@@ -75,7 +76,8 @@ def test_a_failed_build_is_edited_outlives_its_server_and_works_on_every_page(
                 expect(page.locator(".al-map[data-drawn] li").nth(10)).to_be_attached()
 
         run = tmp_path / "desk/builds/runs/mine"
-        BuildJob("borrower", str(run), {"model": "model"}).save()  # this process has the server's workspace
+        # This process has the server's workspace.
+        Build("borrower", BuildRequest("", anchors=str(run), guides={"model": "model"})).save()
         page.reload()
         for name in ("mine", "borrower"):
             assert run.exists()

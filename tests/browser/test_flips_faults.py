@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from anchorlens.analysis.thresholds import cross_validated
 from anchorlens.bundle.reading import open_bundle
-from anchorlens.bundle.scores import StoredScores
+from anchorlens.bundle.scores import PairScores
 from anchorlens.datasets.pair_files import read_files
 from anchorlens.datasets.starter import starter_pairs
-from anchorlens.utils.spreadsheet import as_csv
+from anchorlens.io.spreadsheet import as_csv
 from support.browser import box, button, choose, metric, serving, settle, visit
+from support.planted import cross_validated
 
 PAIRS = starter_pairs().pairs[:40]
 # The app, with a line in readings.txt for each time that it parses an upload.
@@ -149,7 +149,7 @@ def test_fitted_thresholds_show_held_out_figures_and_predictions_take_a_side(pag
     page.keyboard.press("Escape")
 
     (scores,) = folder.glob("desk/guests/*/uploads/*/*.safetensors")
-    cosines = StoredScores.load(scores).systems["after/random/paper/0.5"].cosines
+    cosines = PairScores.load(scores).systems["after/random/paper/0.5"].cosines
     pairs = read_files({"forty.csv": pairs_file(40)}).pairs
     held_out = cross_validated(pairs, cosines)
     assert held_out.accuracy != ((cosines >= held_out.threshold) == pairs.same).mean()

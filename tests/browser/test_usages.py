@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from anchorlens.bundle.reading import shipped_bundles
 from anchorlens.datasets.starter import starter_usages
-from anchorlens.utils.arrays import read_arrays, write_arrays
+from anchorlens.io.stored import read_arrays, write_arrays
 from support.browser import APP, button, serving, settle, type_into, visit
 
 

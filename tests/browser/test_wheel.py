@@ -39,7 +39,7 @@ def files_in(folder):
 
 def test_a_wheel_installed_elsewhere_compares_and_opens_the_app(page, roberta, tmp_path):
     commands, packages = install(tmp_path)
-    where = [commands / "python", "-c", "from anchorlens.utils.paths import app_folder; print(app_folder())"]
+    where = [commands / "python", "-c", "from anchorlens.io.paths import app_folder; print(app_folder())"]
     assert subprocess.check_output(where, cwd=tmp_path, text=True).startswith(str(packages.resolve()))
     installed = files_in(packages / "anchorlens")
 

@@ -7,13 +7,13 @@ import pytest
 
 import anchorlens
 from anchorlens.anchors.run import read_run
-from anchorlens.building.catalogue import offered_bundles
+from anchorlens.bundle.manifest import pack, unpack
 from anchorlens.bundle.maps import aligned
-from anchorlens.bundle.packing import pack, unpack
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.cli.main import main
 from anchorlens.datasets.starter import starter_pairs, starter_usages
-from anchorlens.utils.vectors import paired_cosines
+from anchorlens.vectors import paired_cosines
+from anchorlens.workspace.hosting import offered_bundles
 from support import run_failing, run_json
 from support.models import Plain
 from support.reference import normalised, scipy_fit

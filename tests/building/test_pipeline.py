@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 import anchorlens
-from anchorlens.anchors import checkpoint, encode
+from anchorlens.anchors import encode
 from anchorlens.anchors.run import read_run
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.cli.main import main
 from anchorlens.encoders.encoder import Encoder
 from anchorlens.transform import fit_prepared
-from anchorlens.utils.vectors import paired_cosines
+from anchorlens.vectors import paired_cosines
 from support import run_failing, run_json
 
 FRENCH = [
@@ -40,18 +40,18 @@ def build(tiny_model, tmp_path):
 
 def test_it_says_what_it_chose_and_resumes_after_a_stop(build, corpus_file, tmp_path, capsys, monkeypatch):
     command = [*build(corpus_file.read_text().splitlines(), "llama"), "--max-tokens", "6000"]
-    save = checkpoint.RunningSums.save
+    save = encode.write_arrays
 
-    def save_then_stop(sums, path):
-        save(sums, path)
+    def save_then_stop(*what):
+        save(*what)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
         patch.setattr(encode, "ROUND_SECONDS", 0)
-        patch.setattr(checkpoint.RunningSums, "save", save_then_stop)
+        patch.setattr(encode, "write_arrays", save_then_stop)
         assert main(command) == 130
     said = capsys.readouterr().err
-    for phrase in ("given twice", "English, as guessed", "sgns=roberta-base:sgns", "takes about", "6,000 tokens"):
+    for phrase in ("given twice", "English, as guessed", "Guide: SGNS", "on this CPU", "6,000 tokens"):
         assert phrase in said
     monkeypatch.setattr("anchorlens.anchors.extract.make_plan", lambda *_: pytest.fail("it planned again"))
     assert run_json(capsys, *command)["shared"]["sgns"] > 16

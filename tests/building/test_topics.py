@@ -7,8 +7,7 @@ import anchorlens
 from anchorlens.anchors.run import MOMENTS, read_run
 from anchorlens.building.guides import needs_run, topic_source
 from anchorlens.bundle.reading import open_bundle
-from anchorlens.recipes import RECIPES
-from anchorlens.recipes.topics import fit_topics
+from anchorlens.recipes import RECIPES, fit_topics
 from support import run_failing, run_json
 
 

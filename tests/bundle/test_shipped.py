@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from anchorlens.analysis.neighbours import nearest_in_guide
-from anchorlens.analysis.system import System
 from anchorlens.bundle.reading import open_bundle, shipped_bundles
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.datasets.wic import WIC
-from anchorlens.utils.paths import assets_folder
-from anchorlens.utils.vectors import paired_cosines
+from anchorlens.evaluation.system import System
+from anchorlens.io.paths import assets_folder
+from anchorlens.vectors import paired_cosines
+from anchorlens.words.neighbours import nearest_in_guide
 from support import run_json
 
 # WiC accuracy on train, dev and test.
@@ -90,9 +90,10 @@ def assert_live_agrees(encoder, pairs):
     older = (("sgns", "paper", 0.5), ("fasttext", "standardised", 0.75), ("glove", "paper", 1))
     for settings in (*older, ("topics", "paper", 0.5), ("sgns", "blended", 0.5)):
         system = System(open_bundle("roberta-base"), *settings)
-        for space, stored in system.stored_scores(pairs).items():
+        for space in ("raw", "before", "after"):
+            stored = system.stored_scores(pairs).systems[system.key(space)]
             live = paired_cosines(system.into(space, first), system.into(space, second))
-            np.testing.assert_allclose(live, stored.cosines[rows], atol=0.01)
+            np.testing.assert_allclose(live, stored.cosines[rows], atol=1e-4)
 
 
 def test_a_live_encoding_agrees_with_the_stored_wic_cosines(public_data, roberta):

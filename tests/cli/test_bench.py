@@ -1,8 +1,8 @@
 import msgspec
 import pytest
 
-from anchorlens.cli.speed.report import SpeedReport, as_table
-from anchorlens.encoders.families.base import operations_a_token
+from anchorlens.cli.bench import SpeedReport, as_table
+from anchorlens.encoders.model import operations_a_token
 from support import run_json
 from support.models import LAYERS, WIDTH, Plain
 

@@ -12,7 +12,6 @@ from transformers import AutoTokenizer
 import anchorlens
 from anchorlens.anchors.run import read_run
 from anchorlens.bundle.reading import open_bundle
-from anchorlens.cli.main import main
 from support import COMMAND, run_failing, run_json
 from support.models import Plain
 from support.reference import normalised, scipy_fit
@@ -70,10 +69,10 @@ def test_compare_gives_the_librarys_numbers(tiny_bundle, capsys):
 
 def test_evaluate_scores_a_users_bundle_and_can_keep_the_result(tiny_bundle, public_data, tmp_path, capsys):
     folder = shutil.copytree(tiny_bundle, tmp_path / "bundle")
-    live, stored = (
-        run_json(capsys, "evaluate", "--only", "wic", "--bundle", folder, *flag)["wic"] for flag in (["--save"], [])
-    )
-    assert (live.pop("cosines"), stored.pop("cosines")) == ("computed", "stored")
+    command = ["evaluate", "--only", "wic", "--bundle", folder]
+    live, _, stored = (run_json(capsys, *command, *flag)["wic"] for flag in ([], ["--save"], []))
+    assert live.pop("cosines") == "computed"
+    assert stored.pop("cosines") == "stored"
     # Batches of other sizes round differently, which can swap two nearly equal cosines.
     for detail in stored["detail"].values():
         detail["auc"] = pytest.approx(detail["auc"], abs=1e-5)
@@ -124,8 +123,8 @@ def test_a_first_build_needs_no_download_and_anchors_imports_no_gensim(tiny_mode
 
 
 def test_bench_and_doctor_import_neither_gensim_nor_streamlit():
-    modules = "anchorlens.cli.main, anchorlens.cli.speed.report, anchorlens.cli.speed.methods"
-    script = f"import sys, {modules}, anchorlens.cli.diagnosis.device; print(*sys.modules)"
+    modules = "anchorlens.cli.main, anchorlens.cli.bench, anchorlens.cli.timing"
+    script = f"import sys, {modules}, anchorlens.cli.device_check; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"gensim", "streamlit"} & set(loaded)
 
@@ -136,12 +135,3 @@ def test_a_bundle_and_its_examples_open_without_torch():
         "Can you [play] the piano with your eyes shut?",
     ]
     assert not {"torch", "streamlit", "umap", "gensim"} & imported_by("compare", *examples)
-
-
-def test_int16_runs_as_float32_with_a_notice(tiny_model, capsys):
-    command = ["embed", "a [play]", "--model", str(tiny_model()), "--dtype"]
-    expected = run_json(capsys, *command, "float32")["vector"]
-    assert main([*command, "int16", "--json"]) == 0
-    out, err = capsys.readouterr()
-    assert json.loads(out)["vector"] == expected
-    assert err == "The number type int16 is no longer offered, so float32 is used.\n"

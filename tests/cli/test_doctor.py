@@ -1,7 +1,8 @@
 import pytest
 import torch
 
-from anchorlens.cli.diagnosis import device, installation
+from anchorlens.cli import device_check as device
+from anchorlens.cli import doctor as installation
 from anchorlens.cli.main import main
 from anchorlens.encoders import encoder
 from support import run_failing, run_json

@@ -8,11 +8,11 @@ import pytest
 
 import anchorlens
 from anchorlens.building import fitting
-from anchorlens.building.job import BuildJob, Extraction
-from anchorlens.building.process import remove
+from anchorlens.building.request import BuildRequest
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.cli.main import main
-from anchorlens.utils.files import locked, scratch_folder
+from anchorlens.io.files import locked, scratch_folder
+from anchorlens.workspace.builds import Build
 from support import run_failing, run_json
 
 HIDDEN = (".tmp_notes", ".tmpabcdef", ".lock", ".draft.partial", ".git/HEAD")
@@ -124,7 +124,7 @@ def test_a_fit_that_stops_while_swapping_leaves_no_mixed_bundle_and_can_be_repea
 
 def test_the_next_writer_clears_a_killed_ones_scratch_but_not_a_living_ones(run, tmp_path, capsys):
     script = (
-        "import os, pathlib, sys; from anchorlens.utils.files import atomic_file\n"
+        "import os, pathlib, sys; from anchorlens.io.files import atomic_file\n"
         "with atomic_file(pathlib.Path(sys.argv[1])): os._exit(1)"
     )
     with scratch_folder(tmp_path) as living:
@@ -135,10 +135,10 @@ def test_the_next_writer_clears_a_killed_ones_scratch_but_not_a_living_ones(run,
 
 
 def test_deleting_a_build_keeps_them(tiny_run, tiny_bundle):
-    job = BuildJob("mine", Extraction("model", "corpus", 300, 5000), {"a": "b"})
+    job = Build("mine", BuildRequest("", "model"))
     job.save()
     shutil.copytree(tiny_run, job.run)
     shutil.copytree(tiny_bundle, job.bundle)
     mine = put(job.run, "notes.txt") | put(job.bundle, *IN_A_BUNDLE)
-    remove(job)
+    job.remove()
     assert contents(job.run) | contents(job.bundle) == mine

@@ -6,11 +6,11 @@ from http.server import SimpleHTTPRequestHandler
 import pytest
 
 from anchorlens import AnchorlensError
-from anchorlens.cli.data import DATASETS
 from anchorlens.cli.main import main
-from anchorlens.datasets import downloads
-from anchorlens.datasets.corpora import corpus_sources
-from anchorlens.datasets.downloads import DataFile, Dataset
+from anchorlens.datasets.benchmarks import PAIR_DATASETS
+from anchorlens.datasets.corpora import WIKIPEDIA, corpus_sources
+from anchorlens.io import downloads
+from anchorlens.io.downloads import DataFile, Dataset
 from support import PUBLIC_DATA, run_failing, run_json
 
 
@@ -22,7 +22,7 @@ def test_data_states_the_size_then_fetches_and_verifies(file_server, monkeypatch
     folder, address = file_server
     (folder / "a").write_bytes(b"content")
     file = data_file(b"content", f"{address}/a")
-    monkeypatch.setitem(DATASETS, "wic", Dataset("wic", "A set", "its makers", 2_500_000, (file,)))
+    monkeypatch.setitem(PAIR_DATASETS, "wic", Dataset("wic", "A set", "its makers", 2_500_000, (file,)))
     assert run_json(capsys, "data", "--list")["datasets"]["wic"] == "absent"
     assert main(["data", "wic"]) == 0
     assert capsys.readouterr().err.startswith("wic: A set, a download of 2.5 MB (its makers)")
@@ -58,7 +58,7 @@ def test_a_silent_server_times_out(monkeypatch):
 
 def test_the_reference_corpus_has_its_published_digests(public_data):
     assert corpus_sources("wikipedia") == sorted((PUBLIC_DATA / "wikipedia").iterdir())
-    shard = DATASETS["wikipedia"].files[1]
+    shard = WIKIPEDIA.files[1]
     assert [url[-10:] for url in shard.urls[:4]] == ["AA/wiki_04", "AA/wiki_44", "AA/wiki_84", "AB/wiki_24"]
     assert shard.matches(bz2.compress(bz2.decompress(shard.path.read_bytes())))
 

@@ -7,11 +7,11 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from anchorlens import AnchorlensError
-from anchorlens.benchmarks.scoring import best_threshold
 from anchorlens.datasets.starter import starter_pairs, starter_usages
 from anchorlens.datasets.wic import WIC, accept_upload, read_wic
+from anchorlens.evaluation.thresholds import best_threshold
+from anchorlens.statistics import auc
 from anchorlens.text.forms import forms_of
-from anchorlens.utils.statistics import auc
 from support import WIC_ZIP, needs_wic
 
 

@@ -5,9 +5,8 @@ import json
 
 import pytest
 
-from anchorlens.datasets.cosimlex import read_cosimlex
 from anchorlens.datasets.pair_files import files_at, read_files
-from anchorlens.datasets.scws import read_scws
+from anchorlens.datasets.rated import read_cosimlex, read_scws
 from support import PUBLIC_DATA
 
 

@@ -9,7 +9,7 @@ from anchorlens.text.usage import as_usage
 
 def test_past_the_cap_the_entries_used_longest_ago_go(tmp_path, monkeypatch):
     monkeypatch.setenv("ANCHORLENS_CACHE", str(tmp_path))
-    monkeypatch.setattr(cache, "MAX_BYTES", 10_000)
+    monkeypatch.setattr("anchorlens.io.files.MAX_CACHE_BYTES", 10_000)
     encoded = []
 
     def encode(usages):

@@ -10,7 +10,7 @@ from anchorlens.datasets.starter import starter_usages
 from anchorlens.encoders.batching import BATCH_LIMITS
 from anchorlens.encoders.encoder import Encoder
 from anchorlens.text.usage import Usage, as_usage
-from anchorlens.utils.vectors import paired_cosines
+from anchorlens.vectors import paired_cosines
 from support.models import FAMILIES, LAYERS, WINDOW, Plain, make_model
 
 USAGES = [

@@ -23,9 +23,3 @@ def test_the_controls_swap_in_lemmas_anchors_and_static_vectors():
     assert (kept.tolist(), anchors[:, kept].tolist()) == ([True, False], [[[0, 1]], [[0, 1]]])
     static = controls.static_vectors(PAIRS.pairs, WordTable.of(["cat", "run", "ran"], 2 * np.eye(3)), run)
     assert static.tolist() == [[[-0.5, -0.5, 1], [0.5, -0.5, 0]], [[-0.5, 0.5, 0], [0, 0, 0]]]
-
-
-def test_removing_top_components_takes_out_a_planted_direction():
-    rows = np.random.default_rng(0).normal(size=(5000, 8)) * [30, *[1] * 7]
-    spread = (rows @ controls.top_component_removal(rows)).std(0)
-    np.testing.assert_allclose(spread, [0, *[1] * 7], atol=0.05)

@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 from scipy.stats import bootstrap
 
-from anchorlens.results.shipped import shipped_probes
+from anchorlens.datasets.wsd import WsdInstance
+from anchorlens.teaching.figures import shipped_probes
 from experiments import pos_probe, sense_probe
-from experiments.pos_probe import Split
-from experiments.treebank import load_treebank
-from experiments.tuning_sets import WsdInstance
+from experiments.pos_probe import Split, load_treebank
 from support import PUBLIC_DATA
 
 

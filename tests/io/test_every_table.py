@@ -13,13 +13,13 @@ import pytest
 from xopen import xopen
 
 from anchorlens import find_usages
-from anchorlens.analysis.embedding import read_usages
 from anchorlens.datasets.corpus import find_corpus
 from anchorlens.datasets.pair_files import files_at, read_files
 from anchorlens.datasets.predictions import cells_of
 from anchorlens.datasets.word_lists import read_word_list
 from anchorlens.io.source import Source
 from anchorlens.text.languages import ENGLISH
+from anchorlens.words.embedding import read_usages
 
 PIECES = ["le café est fermé", 'he said "hi"', "yes, no; maybe", "a | b", "null", "l’été à la plage", "5", '"open']
 

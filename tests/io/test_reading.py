@@ -12,7 +12,7 @@ from anchorlens import AnchorlensError
 from anchorlens.datasets.pair_files import files_at, read_files
 from anchorlens.datasets.wic import WIC
 from anchorlens.io.source import MAX_BYTES, MAX_ROWS
-from anchorlens.utils.spreadsheet import as_csv, guarded, unguarded
+from anchorlens.io.spreadsheet import as_csv, guarded, unguarded
 from support import WIC_ZIP
 
 HEADER = ["sentence1", "sentence2", "label"]

@@ -6,11 +6,11 @@ import pytest
 
 import anchorlens
 from anchorlens import AnchorlensError, find_usages
-from anchorlens.analysis.embedding import read_usages
 from anchorlens.cli.main import main
 from anchorlens.datasets.collection import find_collection
 from anchorlens.datasets.pair_files import files_at, read_files
 from anchorlens.text.languages import ENGLISH
+from anchorlens.words.embedding import read_usages
 from support import ROOT
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

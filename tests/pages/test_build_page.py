@@ -2,11 +2,11 @@ import shutil
 
 import pytest
 
-from anchorlens.utils.paths import builds_folder
+from anchorlens.io.paths import builds_folder
 from support import ROOT
 
 
-@pytest.mark.parametrize(("version", "language"), [("v1", "en"), ("v2", "fr")])
+@pytest.mark.parametrize(("version", "language"), [("v1", "en"), ("v2", "fr"), ("v3", "en")])
 def test_a_stored_order_has_its_card_and_can_be_edited(visited, monkeypatch, version, language):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     shutil.copytree(ROOT / "tests/stored" / version / "desk/builds", builds_folder())

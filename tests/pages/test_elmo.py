@@ -2,7 +2,7 @@
 
 import pytest
 
-from anchorlens.datasets.tasks import TASKS
+from anchorlens.teaching.task_data import TASKS
 
 
 def said(app):

@@ -4,18 +4,18 @@ import pytest
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
-from anchorlens.analysis.study_tables import evaluate_pairs
-from anchorlens.analysis.system import System
-from anchorlens.analysis.thresholds import cross_validated
-from anchorlens.benchmarks.table import PAIR_DATASETS
 from anchorlens.bundle.reading import open_bundle
+from anchorlens.datasets.benchmarks import PAIR_DATASETS
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.encoders.service import ModelService
-from anchorlens.utils.paths import workspace_folder
+from anchorlens.evaluation.system import System
+from anchorlens.evaluation.tables import evaluate_pairs
+from anchorlens.io.paths import workspace_folder
 from anchorlens.workspace import guests, hosting
 from anchorlens.workspace.notebook import Notebook
-from anchorlens.workspace.predictions import keep_predictions
+from anchorlens.workspace.uploads import keep_predictions
 from pages.flips.state import NAMES
+from support.planted import cross_validated
 
 
 @pytest.fixture(autouse=True)

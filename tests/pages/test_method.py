@@ -6,8 +6,8 @@ import pytest
 import anchorlens
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.encoders.service import ModelService
-from anchorlens.lessons.topics import between_word_and_topic
-from anchorlens.results.blending_records import shipped_study
+from anchorlens.present.results import Row, after, number
+from anchorlens.teaching.topics import between_word_and_topic
 
 
 @pytest.fixture(autouse=True)
@@ -32,8 +32,8 @@ def test_the_slider_moves_the_benchmarks_and_the_pair_and_is_in_the_address(visi
     at_word = shown(app)
     app.select_slider("method_topic").set_value(1.0).run()
     at_topic = shown(app)
-    for text, stop in ((at_word, shipped_study().slider[0]), (at_topic, shipped_study().slider[-1])):
-        assert f"{100 * stop.result.scores['wic']:.1f}" in text
+    for text, guide in ((at_word, "sgns"), (at_topic, "topics")):
+        assert f"{number(Row('roberta-base', after(guide)), 'wic')} (" in text
     assert len({re.search("cosine .*?,", text)[0] for text in (at_word, at_topic)}) == 2
     assert shown(visited("method", step="topic", topic="1")) == at_topic
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from anchorlens.analysis.raw_model import service_for
-from anchorlens.building import process
 from anchorlens.encoders.service import ModelService
-from anchorlens.lessons.layers import example_pair
+from anchorlens.evaluation.comparison import service_for
+from anchorlens.teaching.layers import example_pair
 from anchorlens.workspace import hosting
+from anchorlens.workspace.builds import Build
 from support.cards import cosines_shown
 from support.models import Plain
 from support.reference import normalised
@@ -14,7 +14,7 @@ from support.reference import normalised
 
 def test_a_typed_model_gives_raw_cosines_and_one_button_builds_it(visited, tiny_model, monkeypatch):
     folder, started = str(tiny_model("modernbert")), []
-    monkeypatch.setattr(process, "start", started.append)
+    monkeypatch.setattr(Build, "start", lambda build: started.append(build))
     service_for(folder).encoder()
     compare, layers = (visited(page).text_input("new_model").set_value(folder).run() for page in ("compare", "layers"))
     vectors = np.array([Plain(folder).vector(u.text, u.start, u.end, (3, 4)) for u in example_pair()])
@@ -22,7 +22,18 @@ def test_a_typed_model_gives_raw_cosines_and_one_button_builds_it(visited, tiny_
     assert len(cosines_shown(compare)) == 2
     assert (len(layers.get("plotly_chart")), len(layers.metric)) == (1, 0)
     next(button for button in compare.button if button.label == "Build its transform").click().run()
-    assert started[0].commands()["Anchors and transforms"][:2] == ["build", folder]
+    assert started[0].request.model == folder
+
+    started[0].save()
+    labels = [button.label for button in compare.run().button]
+    assert "Resume" in labels
+    assert "Build its transform" not in labels
+
+
+def test_the_name_of_a_model_that_has_a_bundle_opens_it(visited):
+    app = visited("compare").text_input("new_model").set_value("answerdotai/ModernBERT-base").run()
+    assert app.session_state["bundle"] == "modernbert-base"
+    assert len(cosines_shown(app)) == 3
 
 
 def test_a_guest_cannot_type_a_model(visited, monkeypatch):

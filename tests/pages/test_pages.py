@@ -5,8 +5,7 @@ import pytest
 import anchorlens
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.encoders.service import model_service
-from anchorlens.recipes import RECIPES
-from anchorlens.recipes.paper import PaperRecipe
+from anchorlens.recipes import RECIPES, PaperRecipe
 from support.cards import cosines_shown, html_of
 
 

@@ -10,8 +10,9 @@ from streamlit.testing.v1 import AppTest
 
 from anchorlens import AnchorlensError
 from anchorlens.encoders.service import ModelService
-from anchorlens.utils.paths import workspace_folder
-from anchorlens.workspace import guests, hosting, owner
+from anchorlens.io.paths import workspace_folder
+from anchorlens.workspace import guests, hosting
+from anchorlens.workspace import guests as owner
 from anchorlens.workspace.uploads import keep_upload
 from support.cards import cosines_shown
 

@@ -4,7 +4,7 @@ import pytest
 
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.encoders.service import ModelService, model_service
-from anchorlens.utils.paths import workspace_folder
+from anchorlens.io.paths import workspace_folder
 from anchorlens.workspace import hosting, texts
 
 

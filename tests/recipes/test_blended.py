@@ -5,8 +5,7 @@ import pytest
 import torch
 
 import anchorlens
-from anchorlens.recipes import RECIPES
-from anchorlens.recipes.blended import BlendedRecipe
+from anchorlens.recipes import RECIPES, BlendedRecipe
 from support.planted_usages import NOISE, TOPIC, WORD
 
 PLAIN = BlendedRecipe(topic=0, form_directions=0, power=1, strength=1)

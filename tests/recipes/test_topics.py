@@ -3,11 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from anchorlens.anchors.moments import topic_word_range
+from anchorlens.anchors.run import topic_word_range
 from anchorlens.errors import AnchorlensError
-from anchorlens.recipes import RECIPES
-from anchorlens.recipes.topics import fit_topics
-from anchorlens.utils.vectors import cosine_matrix
+from anchorlens.recipes import RECIPES, fit_topics
+from anchorlens.vectors import cosine_matrix
 from support.planted_usages import NOISE, TOPIC, WORD, other_words
 
 

@@ -12,8 +12,9 @@ import pytest
 
 import anchorlens
 from anchorlens.anchors.run import read_run
-from anchorlens.building.job import BuildJob, Extraction
+from anchorlens.building.request import BuildRequest
 from anchorlens.bundle.reading import open_bundle
+from anchorlens.workspace.builds import Build
 from anchorlens.workspace.notebook import Notebook, notebook_names
 from anchorlens.workspace.uploads import kept_uploads
 from support.reference import normalised, scipy_fit
@@ -60,5 +61,6 @@ def test_notes_stay_on_their_uploaded_pair(stored, tmp_path):
 
 
 def test_the_build_order_opens(stored):
-    asked = Extraction("example/random", "gensim-sample", 40, 400)
-    assert BuildJob.load(stored / "desk/builds/orders/mine") == BuildJob("mine", asked, {"sgns": "roberta-base:sgns"})
+    settings = {"corpus": ("gensim-sample",), "language": "en", "words": 40, "max_tokens": 400}
+    asked = BuildRequest("", "example/random", guides={"sgns": "roberta-base:sgns"}, **settings)
+    assert Build.load(stored / "desk/builds/orders/mine") == Build("mine", asked)

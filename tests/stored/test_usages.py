@@ -8,7 +8,7 @@ from safetensors.numpy import load_file
 import anchorlens
 from anchorlens.anchors.run import read_run
 from anchorlens.bundle.reading import open_bundle
-from anchorlens.recipes.topics import fit_topics
+from anchorlens.recipes import fit_topics
 from support.planted_usages import NOISE, TOPIC, WORD
 from support.reference import normalised
 

@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 
 from playwright.sync_api import expect
 
-from anchorlens.workspace import guests, owner
+from anchorlens.workspace import guests
+from anchorlens.workspace import guests as owner
 from support import COMMAND, free_port
 
 PATIENCE_MS = 90_000

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from anchorlens.anchors.checkpoint import RunningSums
 from anchorlens.anchors.plan import make_plan
 from anchorlens.anchors.run import read_run_manifest
+from anchorlens.anchors.sums import RunningSums
 from anchorlens.datasets.corpus import find_corpus
 
 BLOCK = 8

@@ -8,7 +8,7 @@ from anchorlens import AnchorlensError
 from anchorlens.text.languages import ENGLISH
 from anchorlens.text.usage import as_usage
 from anchorlens.workspace import texts
-from anchorlens.workspace.senses import SenseBook
+from anchorlens.workspace.corrections import SenseBook
 
 USAGES = [as_usage(f"A [bank] {number}.") for number in range(4)]
 

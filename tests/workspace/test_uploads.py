@@ -7,8 +7,7 @@ from anchorlens import AnchorlensError
 from anchorlens.datasets.pair_files import read_files
 from anchorlens.text.languages import get_language
 from anchorlens.workspace import uploads
-from anchorlens.workspace.predictions import kept_predictions
-from anchorlens.workspace.uploads import keep_upload, kept_uploads
+from anchorlens.workspace.uploads import keep_upload, kept_predictions, kept_uploads
 from support import ROOT
 
 FILES = {"mine.csv": b"old,new,verdict\nA [fan] spun.,My [fan] wept.,F\n"}

@@ -1,23 +1,35 @@
-"""Encoding a plan's usages into running sums, in rounds that each end at a checkpoint."""
+"""Encoding a plan's usages into running sums. Workers tokenize ahead, and checkpoints are written behind."""
 
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
-from anchorlens.anchors.checkpoint import RunningSums
 from anchorlens.anchors.distributed import ProcessGroup
-from anchorlens.anchors.plan import Plan
+from anchorlens.anchors.plan import Plan, prepare_window
+from anchorlens.anchors.run import (
+    topic_word_range,
+)
+from anchorlens.anchors.sums import RunningSums
 from anchorlens.encoders.encoder import Encoder
-from anchorlens.encoders.tokens import TokenRows
-from anchorlens.utils.progress import progress_bar
+from anchorlens.io.parallel import parallel_map, process_count
+from anchorlens.io.progress import progress_bar
+from anchorlens.io.stored import write_arrays
 
 # Sentences tokenized and sorted by length at a time: enough to fill batches of like length.
-WINDOW_SENTENCES = {"cpu": 4096, "mps": 4096, "cuda": 32768}
+WINDOW_SENTENCES = {"cpu": 16384, "mps": 16384, "cuda": 32768}
+
+
 # A round and its write together stay under 15 s, or 2% of a long run.
 ROUND_SECONDS = 10.0
+
+
 ROUND_SHARE = 0.01
+MAX_WORKERS = 6
 
 
 def encode_plan(
@@ -25,17 +37,27 @@ def encode_plan(
     encoder: Encoder,
     sums: RunningSums,
     group: ProcessGroup,
-    checkpoint: Callable[[], None] = lambda: None,
+    checkpoint: Path | None = None,
     show_progress: bool = False,
 ) -> None:
-    """Add the plan's remaining usages to the main process's sums. That process calls `checkpoint` between rounds."""
+    """Add the plan's remaining usages to the main process's sums. That process writes `checkpoint` between rounds."""
     own_sentences = plan.unfinished(sums.done)[group.rank :: group.size]
     batches = add_batches(plan, encoder, sums, own_sentences)
     resumed = int(sums.done.sum())
     remaining = len(plan.word) - resumed
     began = time.monotonic()
     round_seconds = ROUND_SECONDS
-    with progress_bar("Encoding", remaining, " usages", show_progress and group.is_main) as bar:
+    writes: list[Future[None]] = []
+
+    def write_behind() -> None:
+        """A round that ends while the last is still being written gets no checkpoint."""
+        if checkpoint and all(write.done() for write in writes):
+            if writes:
+                writes.pop().result()
+            writes.append(writer.submit(write_arrays, checkpoint, *sums.snapshot()))
+
+    bar = progress_bar("Encoding", remaining, " usages", show_progress and group.is_main)
+    with bar, closing(batches), ThreadPoolExecutor(1) as writer:
         while True:
             has_more = _run_round(batches, round_seconds, bar.update)
             sums.merge(group)
@@ -43,7 +65,7 @@ def encode_plan(
             bar.update(done - bar.n)
             if group.total(int(has_more)) == 0:
                 return
-            group.run_on_main(checkpoint)
+            group.run_on_main(write_behind)
             expected_seconds = (time.monotonic() - began) * remaining / max(done, 1)
             round_seconds = max(ROUND_SECONDS, ROUND_SHARE * expected_seconds)
 
@@ -61,22 +83,17 @@ def _run_round(batches: Iterator[int], seconds: float, advance: Callable[[int], 
     return False
 
 
-def add_batches(plan: Plan, encoder: Encoder, sums: RunningSums, sentences: np.ndarray) -> Iterator[int]:
-    """Add one batch to the sums at each step, and yield its number of usages. A thread tokenizes the next window."""
+def add_batches(plan: Plan, encoder: Encoder, sums: RunningSums, sentences: np.ndarray) -> Generator[int, None, None]:
+    """Add one batch to the sums at each step, and yield its number of usages."""
     size = WINDOW_SENTENCES[encoder.device.type]
     already_done = sums.done.copy()
-
-    def tokenize(start: int) -> tuple[TokenRows, np.ndarray]:
-        spans, usages = plan.spans(sentences[start : start + size], already_done)
-        return encoder.rows(spans), usages
-
-    with ThreadPoolExecutor(1) as thread:
-        next_window = None
-        for start in range(0, len(sentences), size):
-            rows, usages = next_window.result() if next_window else tokenize(start)
-            if start + size < len(sentences):
-                next_window = thread.submit(tokenize, start + size)
-            for batch, vectors in encoder.run(rows):
-                added = usages[batch.spans]
-                sums.add(added, plan.word[added], vectors, batch.tokens)
-                yield len(added)
+    windows = (plan.window(sentences[start : start + size], already_done) for start in range(0, len(sentences), size))
+    topic_ids = {plan.vocabulary.words[row]: row for row in topic_word_range(plan.vocabulary.counts)}
+    prepare = partial(prepare_window, rows_of=encoder.rows, topic_ids=topic_ids)
+    processes = min(process_count(len(sentences), 2 * size), MAX_WORKERS)
+    for window, rows, topics in parallel_map(prepare, windows, processes):
+        for batch, vectors in encoder.run(rows):
+            usages = window.usages[batch.spans]
+            sums.add(usages, plan.word[usages].astype(np.int64), vectors, window.text[batch.spans], topics)
+            sums.tokens += batch.tokens
+            yield len(usages)

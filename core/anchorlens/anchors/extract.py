@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from anchorlens.anchors.checkpoint import RunningSums
 from anchorlens.anchors.distributed import ProcessGroup, join_process_group
 from anchorlens.anchors.encode import encode_plan
 from anchorlens.anchors.plan import Budget, Plan, make_plan
@@ -26,14 +25,15 @@ from anchorlens.anchors.run import (
     remove_work_files,
     write_run_manifest,
 )
+from anchorlens.anchors.sums import RunningSums
 from anchorlens.datasets.corpus import Corpus
 from anchorlens.encoders.devices import dtype_name
 from anchorlens.encoders.encoder import Encoder
 from anchorlens.encoders.hub import full_name
 from anchorlens.encoders.spec import Report, no_report
 from anchorlens.errors import AnchorlensError
-from anchorlens.utils.files import locked
-from anchorlens.utils.outputs import check_outside_stored_folders, visible_entries
+from anchorlens.io.files import locked, visible_entries
+from anchorlens.io.stored import check_outside_stored_folders
 
 CheckWords = Callable[[Sequence[str]], None]
 
@@ -117,7 +117,7 @@ class _Extraction:
         if self.group.run_on_main(checkpoint.exists):
             sums.restore(checkpoint, self.group)
         tokens_resumed = sums.tokens
-        encode_plan(plan, self.encoder, sums, self.group, lambda: sums.save(checkpoint), self.show_progress)
+        encode_plan(plan, self.encoder, sums, self.group, checkpoint, self.show_progress)
         self.group.run_on_main(lambda: self._save(sums.finish(plan, manifest)))
         return tokens_resumed
 

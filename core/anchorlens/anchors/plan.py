@@ -2,25 +2,30 @@
 
 import tempfile
 from array import array
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from anchorlens.anchors.candidates import Candidates, Vocabulary, count_words, sample_candidates
-from anchorlens.anchors.selection import ChosenSentence, choose_sentences
+from anchorlens.anchors.candidates import BLOCK_SENTENCES, Candidates, Vocabulary, find_candidates
 from anchorlens.datasets.corpus import Corpus
-from anchorlens.encoders.tokens import Spans, ranges
+from anchorlens.encoders.prompts import RowMaker
+from anchorlens.encoders.tokens import Spans, TokenRows, ranges, starts_of
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.files import scratch_folder, writing
+from anchorlens.io.progress import progress_bar
+from anchorlens.io.stored import read_arrays, write_arrays
 from anchorlens.text.languages import ENGLISH, Language
-from anchorlens.text.words import word_spans
-from anchorlens.utils.arrays import read_arrays, write_arrays
-from anchorlens.utils.files import writing
-from anchorlens.utils.progress import progress_bar
+from anchorlens.text.words import word_spans, words_of
 
+MIN_GOOD_WORDS = 8
+MAX_GOOD_WORDS = 40
+ODD_LENGTH_WEIGHT = 0.05  # headings and long lists serve only where a word has nothing better
+CUTOFF_DECAY = 0.93
+MIN_WORDS_TO_COMPILE = 100_000
 _ARRAYS = ("text", "text_bounds", "usage_bounds", "position", "word")
 
 
@@ -54,21 +59,15 @@ class Plan:
         """The sentences that hold a usage which is not done."""
         return np.flatnonzero(np.logical_or.reduceat(~done, self.usage_bounds[:-1]))
 
-    def spans(self, sentences: np.ndarray, done: np.ndarray) -> tuple[Spans, np.ndarray]:
-        """The usages of these sentences that are not done, as character spans and by number."""
+    def window(self, sentences: np.ndarray, done: np.ndarray) -> "Window":
+        """These sentences, with their usages that are not done."""
         first = self.usage_bounds[sentences]
         sizes = self.usage_bounds[sentences + 1] - first
         usages = ranges(first, sizes)
         text_of_usage = np.repeat(np.arange(len(sentences)), sizes)[~done[usages]]
         usages = usages[~done[usages]]
-
         texts = [self.sentence(index) for index in sentences.tolist()]
-        spans_by_text = [word_spans(text, self.language) for text in texts]
-        spans = []
-        for text, position in zip(text_of_usage.tolist(), self.position[usages].tolist(), strict=True):
-            spans.append(spans_by_text[text][position])
-        starts, ends = np.array(spans).T
-        return Spans(texts, text_of_usage, starts, ends), usages
+        return Window(texts, usages, text_of_usage, self.position[usages], self.language)
 
     def save(self, path: Path) -> None:
         arrays = {name: getattr(self, name) for name in _ARRAYS} | {"counts": self.vocabulary.counts}
@@ -81,6 +80,23 @@ class Plan:
         return cls(vocabulary, language=language, **arrays)
 
 
+@dataclass(frozen=True)
+class Window:
+    """A part of a plan, to hand to another process. Usage i is word `position[i]` of text `text[i]`."""
+
+    texts: list[str]
+    usages: np.ndarray
+    text: np.ndarray
+    position: np.ndarray
+    language: Language
+
+    def spans(self) -> Spans:
+        by_text = [word_spans(text, self.language) for text in self.texts]
+        edges = np.fromiter(chain.from_iterable(chain.from_iterable(by_text)), np.int64).reshape(-1, 2)
+        first_word = starts_of(np.array([len(spans) for spans in by_text]))
+        return Spans(self.texts, self.text, *edges[first_word[self.text] + self.position].T)
+
+
 def make_plan(
     corpus: Corpus,
     words: int,
@@ -90,57 +106,123 @@ def make_plan(
     show_progress: bool = False,
 ) -> Plan:
     """Plan anchors for the `words` most frequent words, with at most `contexts` usages each."""
-    with progress_bar("Counting words", corpus.size, "B", show_progress) as bar:
-        vocabulary = count_words(corpus.paragraphs(bar.update), words, corpus.language)
-    scratch = scratch or Path(tempfile.gettempdir())
-    with writing(scratch), tempfile.TemporaryFile(dir=scratch) as text_file:
-        with progress_bar("Finding usages", corpus.size, "B", show_progress) as bar:
-            candidates = sample_candidates(
-                corpus.sentences(bar.update), vocabulary, contexts, text_file, corpus.language
-            )
-        chosen = choose_sentences(candidates, len(vocabulary.words), contexts)
-        if budget:
-            chosen = _within_budget(chosen, candidates, budget)
-        plan = _collect(chosen, candidates, vocabulary, corpus.language)
-    if budget and not len(plan.word):
-        raise AnchorlensError(f"A budget of {budget.tokens} tokens is too small for even one sentence.")
-    return plan
+    parent = scratch or Path(tempfile.gettempdir())
+    with writing(parent), scratch_folder(parent) as folder, tempfile.TemporaryFile(dir=folder) as text_file:
+        folder.chmod(0o700)
+        with progress_bar("Reading the corpus", corpus.size, "B", show_progress) as bar:
+            candidates = find_candidates(corpus, words, contexts, text_file, folder, bar.update)
+        chosen, counted = _choose_sentences(candidates, contexts, budget)
+        if not len(chosen) and budget:
+            raise AnchorlensError(f"A budget of {budget.tokens} tokens is too small for even one sentence.")
+        return _collect(candidates, chosen, counted, corpus.language)
 
 
-def _within_budget(
-    chosen: Iterator[ChosenSentence], candidates: Candidates, budget: Budget
-) -> Iterator[ChosenSentence]:
+def _choose_sentences(candidates: Candidates, contexts: int, budget: Budget | None) -> tuple[np.ndarray, np.ndarray]:
+    """Sentences, best first, until no word can gain a context; and which of all candidates' words count.
+
+    One more context gains a word 1 / (1 + contexts so far), and a sentence's score is the mean of its words' gains.
+    A cutoff falls step by step, and every sentence that still reaches it is taken. Scores only fall, so an old one is
+    an upper bound, and a step looks at few sentences.
+    """
+    ids, bounds = candidates.ids, candidates.bounds
+    lengths = np.diff(bounds)
+    scores = np.where((lengths >= MIN_GOOD_WORDS) & (lengths <= MAX_GOOD_WORDS), 1, ODD_LENGTH_WEIGHT)
+    weights = scores / lengths
+    seen = np.zeros(len(candidates.vocabulary.words) + 1, int)
+    seen[-1] = contexts  # the id of all other words
+    counted = np.zeros(len(ids), bool)
+    take = _take
+    if len(ids) > MIN_WORDS_TO_COMPILE:
+        from numba import njit
+
+        take = njit(_take)
+
+    steps = []
     spent = 0
-    while chunk := list(islice(chosen, 1024)):  # tokenizers are quick on many texts at once
-        texts = [candidates.text(choice.sentence).decode() for choice in chunk]
-        usage_counts = np.array([len(choice.words) for choice in chunk])
-        for choice, cost in zip(chunk, budget.cost(texts, usage_counts).tolist(), strict=True):
-            spent += cost
-            if spent > budget.tokens:
-                return
-            yield choice
+    while scores.max(initial=0) > 0:
+        cutoff = scores.max() * CUTOFF_DECAY
+        contenders = np.flatnonzero(scores >= cutoff)
+        contenders = contenders[np.argsort(-scores[contenders], kind="stable")]
+        taken = contenders[take(contenders, cutoff, scores, weights, ids, bounds, seen, contexts, counted)]
+        if budget and len(taken):
+            texts = [candidates.text(sentence).decode() for sentence in taken[: budget.tokens - spent + 1]]
+            usage_counts = [counted[bounds[sentence] : bounds[sentence + 1]].sum() for sentence in taken[: len(texts)]]
+            totals = spent + budget.cost(texts, np.array(usage_counts)).cumsum()
+            spent = int(totals[-1])
+            taken = taken[: np.searchsorted(totals, budget.tokens, side="right")]
+        steps.append(taken)
+        if budget and spent > budget.tokens:
+            break
+    return np.concatenate([np.zeros(0, int), *steps]), counted
 
 
-def _collect(
-    chosen: Iterator[ChosenSentence], candidates: Candidates, vocabulary: Vocabulary, language: Language
-) -> Plan:
+def _take(
+    contenders: np.ndarray,
+    cutoff: float,
+    scores: np.ndarray,
+    weights: np.ndarray,
+    ids: np.ndarray,
+    bounds: np.ndarray,
+    seen: np.ndarray,
+    contexts: int,
+    counted: np.ndarray,
+) -> np.ndarray:
+    """Which contenders still reach the cutoff in their turn. It updates `scores`, `seen` and `counted`."""
+    is_taken = np.zeros(len(contenders), np.bool_)
+    for turn, sentence in enumerate(contenders):
+        gain = 0.0
+        for word in ids[bounds[sentence] : bounds[sentence + 1]]:
+            if seen[word] < contexts:
+                gain += 1 / (1 + seen[word])
+        scores[sentence] = gain * weights[sentence]
+        if scores[sentence] >= cutoff:
+            is_taken[turn] = True
+            scores[sentence] = 0
+            for place in range(bounds[sentence], bounds[sentence + 1]):
+                if seen[ids[place]] < contexts:
+                    seen[ids[place]] += 1
+                    counted[place] = True
+    return is_taken
+
+
+def _collect(candidates: Candidates, chosen: np.ndarray, counted: np.ndarray, language: Language) -> Plan:
     text = bytearray()
-    text_bounds = array("q", [0])
-    usage_bounds = array("q", [0])
+    usage_counts = [np.zeros(1, int)]
     position = array("h")
     word = array("i")
-    for choice in chosen:
-        text += candidates.text(choice.sentence)
-        position.extend(choice.positions)
-        word.extend(choice.words)
-        text_bounds.append(len(text))
-        usage_bounds.append(len(word))
+    for start in range(0, len(chosen), BLOCK_SENTENCES):
+        sentences = chosen[start : start + BLOCK_SENTENCES]
+        text += b"".join(map(candidates.text, sentences.tolist()))
+        first = candidates.bounds[sentences]
+        lengths = candidates.bounds[sentences + 1] - first
+        places = ranges(first, lengths)
+        is_usage = counted[places]
+        usage_counts.append(np.add.reduceat(is_usage, starts_of(lengths), dtype=int))
+        position.frombytes((places - np.repeat(first, lengths))[is_usage].astype(np.int16).tobytes())
+        word.frombytes(candidates.ids[places[is_usage]].tobytes())
     return Plan(
-        vocabulary,
+        candidates.vocabulary,
         text=np.asarray(text),
-        text_bounds=np.asarray(text_bounds),
-        usage_bounds=np.asarray(usage_bounds),
+        text_bounds=np.append(0, np.diff(candidates.text_bounds)[chosen].cumsum()),
+        usage_bounds=np.concatenate(usage_counts).cumsum(),
         position=np.asarray(position),
         word=np.asarray(word),
         language=language,
     )
+
+
+class Topics(NamedTuple):
+    """Each text's topic words once: those of text i are `ids[bounds[i] : bounds[i + 1]]`."""
+
+    ids: np.ndarray
+    bounds: np.ndarray
+
+    @classmethod
+    def of(cls, texts: Sequence[str], topic_ids: Mapping[str, int], language: Language) -> "Topics":
+        found = [set(map(topic_ids.get, words_of(text, language))) - {None} for text in texts]
+        return cls(np.fromiter(chain.from_iterable(found), np.int64), np.cumsum([0, *map(len, found)]))
+
+
+def prepare_window(window: Window, rows_of: RowMaker, topic_ids: Mapping[str, int]) -> tuple[Window, TokenRows, Topics]:
+    """All the work on text that encoding needs. It imports no torch, so a worker starts quickly."""
+    return replace(window, texts=[]), rows_of(window.spans()), Topics.of(window.texts, topic_ids, window.language)

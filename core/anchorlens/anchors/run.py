@@ -3,17 +3,16 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
 from msgspec import Struct
 
-from anchorlens.anchors.moments import UsageMoments
 from anchorlens.encoders.spec import EncoderSpec
 from anchorlens.errors import AnchorlensError
-from anchorlens.utils.arrays import read_arrays, write_arrays
-from anchorlens.utils.files import LOCK, remove_abandoned_scratch, remove_if_empty
-from anchorlens.utils.manifests import ManifestFormat
+from anchorlens.io.files import LOCK, remove_abandoned_scratch, remove_if_empty
+from anchorlens.io.stored import ManifestFormat, read_arrays, write_arrays
 
 MANIFEST = "run.json"
 ANCHORS = "anchors.safetensors"
@@ -63,7 +62,14 @@ class RunManifest(Struct, frozen=True, omit_defaults=True):
     language: str = "en"
 
 
-RUN_FORMAT = ManifestFormat("run", 3, RunManifest)
+def _upgraded(run: dict[str, Any]) -> dict[str, Any]:
+    """An unfinished run in the former number type int16 goes on in float32."""
+    if not run.get("totals") and run["settings"].get("dtype") == "int16":
+        run["settings"]["dtype"] = "float32"
+    return run
+
+
+RUN_FORMAT = ManifestFormat("run", 3, RunManifest, upgrade=_upgraded)
 
 
 class CorpusLocation(Struct, frozen=True):
@@ -73,6 +79,24 @@ class CorpusLocation(Struct, frozen=True):
     format: str | None
     text_column: str | None
     encoding: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class UsageMoments:
+    """Weighted means over all the usages that went into a run's anchors, about their own `mean`.
+
+    `word_weights` is each word's share of the usages' weight.
+
+    A usage's topic words are the other rarer words of its sentence. Each of its k topic words has a share of 1/√k.
+    Row i of `topics` is the mean of usage times share for the run's word i, and `topic_shares[i]` is the mean share.
+    So for any guide G, `topics.T @ G` is the covariance of usages with the summed vectors of their topic words.
+    """
+
+    mean: np.ndarray
+    covariance: np.ndarray
+    word_weights: np.ndarray
+    topics: np.ndarray
+    topic_shares: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,3 +193,19 @@ def remove_run(folder: Path) -> None:
     for name in (ANCHORS, MOMENTS, PLAN, CHECKPOINT, MANIFEST, LOCK):
         (folder / name).unlink(missing_ok=True)
     remove_if_empty(folder)
+
+
+WEIGHT_POWER = -0.5  # a usage counts as its word's number of contexts to this power
+COMMON_SHARE = 0.5  # the commonest words, up to this share of the text, say nothing of its topic
+MAX_TOPIC_WORDS = 50_000
+
+
+def usage_weights(contexts: np.ndarray) -> np.ndarray:
+    """The weight of one usage of each word, so that "the" does not outweigh a hundred rare words."""
+    return np.maximum(contexts, 1).astype(np.float32) ** WEIGHT_POWER
+
+
+def topic_word_range(counts: np.ndarray) -> range:
+    """Which words of a vocabulary can be topic words. `counts` are theirs, most frequent first."""
+    first = int(np.searchsorted(np.cumsum(counts), COMMON_SHARE * counts.sum()))
+    return range(first, min(len(counts), MAX_TOPIC_WORDS))

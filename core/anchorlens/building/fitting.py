@@ -1,79 +1,79 @@
 """From an anchor run and guides to a finished bundle."""
 
-import re
 import warnings
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
 
 from anchorlens.anchors.run import AnchorRun, RunTotals, is_run, read_run
-from anchorlens.benchmarks.scoring import looked_up, score_bundle
-from anchorlens.building.guides import Guide, Tell, make_guide, with_named_topics
-from anchorlens.building.output import replacing_bundle
+from anchorlens.building.guides import Guide, make_guide
+from anchorlens.building.request import BuildRequest
 from anchorlens.building.saved_scores import carry_over
-from anchorlens.bundle.manifest import BundleManifest, GuideInfo, is_bundle, read_bundle_manifest
-from anchorlens.bundle.reading import open_bundle, shipped_bundles
-from anchorlens.bundle.writing import Compact, MatchedGuide, write_bundle
+from anchorlens.bundle.manifest import GuideInfo, is_bundle, read_bundle_manifest
+from anchorlens.bundle.reading import Bundle, names_a_bundle, open_bundle
+from anchorlens.bundle.replacing import replacing_bundle
+from anchorlens.bundle.writing import MatchedGuide, write_bundle
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.errors import AnchorlensError
-from anchorlens.recipes import RECIPES
-from anchorlens.recipes.usages import moments_of
+from anchorlens.evaluation.scoring import looked_up, score_bundle
+from anchorlens.io.progress import note
+from anchorlens.recipes import RECIPES, moments_of
 from anchorlens.transform import check_enough_words
 
-DEFAULT_KEEP = 10_000
 ODD_LENGTH = 3
 WORDS_A_DIMENSION = 3  # with fewer shared words than this, a fit is weak
 
 
-def build_bundle(
+@dataclass(frozen=True)
+class Compact:
+    """What keeps a shipped bundle small, besides factors in int8: each guide's recipes and `rows_in`."""
+
+    recipes: Mapping[str, list[str]]
+    rows_in: Mapping[str, str]
+
+
+def fit_bundle(
     run: AnchorRun,
-    sources: Mapping[str, str],
-    out: Path,
-    *,
-    terms: Mapping[str, str],
-    keep: int = DEFAULT_KEEP,
-    maps: bool = True,
-    device: str = "auto",
-    dtype: str = "auto",
-    command: str = "",
+    request: BuildRequest,
+    opened: Mapping[str, Guide],
+    cache: CachedEncoder,
     compact: Compact | None = None,
-    opened: Mapping[str, Guide] | None = None,
-    tell: Tell = lambda message: None,
-    default_recipe: str | None = None,
-) -> BundleManifest:
-    """Write a bundle with its starter scores, and return its manifest. An old bundle at `out` stays until then.
+) -> Bundle:
+    """Write a bundle with its starter scores, and no maps yet. An old bundle in its place stays until then.
 
     `opened` has the guides that were read already, by name. The old bundle's saved scores are kept, and so is its
     default recipe unless another is given.
     """
+    out = Path(request.out)
     with replacing_bundle(out) as scratch:
         _name_odd_anchors(run)
         guides = []
-        for name, source in with_named_topics(sources).items():
-            check_guide_name(name)
-            guide = opened[name] if opened and name in opened else make_guide(source, run, tell)
+        for name, source in request.guides.items():
+            guide = opened.get(name) or make_guide(source, run)
             rows, vectors = guide.table.shared_with(run.words)
             info = GuideInfo(
                 source=source,
-                terms=terms.get(name) or guide.terms,
+                terms=request.terms.get(name) or guide.terms,
                 words=len(guide.table.rows),
                 width=vectors.shape[1],
                 shared=len(rows),
-                recipes=["paper"] if compact and name in compact.paper_only else _recipes_for(run, guide),
+                recipes=compact.recipes[name] if compact else _recipes_for(run, guide),
+                rows_in=compact.rows_in.get(name) if compact else None,
                 topics=guide.topics,
             )
             guides.append(MatchedGuide(name, rows, vectors, info))
-            _check_guide(run, guides[-1], tell)
+            _check_guide(run, guides[-1])
         pairs = starter_pairs()
-        encoder = CachedEncoder(run.encoder, device, dtype)
-        embeddings = encoder.encode(pairs.usages, "the starter pairs")
-        bundle = write_bundle(scratch, run, guides, keep, maps, command, compact, default_recipe or _recipe_of(out))
+        embeddings = cache.encode(pairs.usages, "the starter pairs")
+        recipe = request.recipe or _recipe_of(out)
+        bundle = write_bundle(scratch, run, guides, request.keep, request.command, bool(compact), recipe)
         bundle.save_scores(pairs.name, score_bundle(bundle, pairs, looked_up(embeddings)))
-        carry_over(out, bundle, encoder)
-    return bundle.manifest
+        carry_over(out, bundle, cache)
+    return Bundle(out)
 
 
 def _recipe_of(folder: Path) -> str:
@@ -89,7 +89,7 @@ def _recipes_for(run: AnchorRun, guide: Guide) -> list[str]:
 def anchors_to_fit(source: str | Path) -> AnchorRun:
     """A finished run, or the anchors that a bundle keeps. Those serve a new guide with no new extraction."""
     folder = Path(source).expanduser()
-    if is_run(folder) or not (is_bundle(folder) or str(source) in shipped_bundles()):
+    if is_run(folder) or not names_a_bundle(str(source)):
         return read_run(folder)
     bundle = open_bundle(source)
     anchors = bundle.anchors
@@ -106,13 +106,6 @@ def anchors_to_fit(source: str | Path) -> AnchorRun:
     )
 
 
-def check_guide_name(name: str) -> None:
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,39}", name):
-        raise AnchorlensError(
-            f"{name!r} cannot name a guide. Use up to 40 letters, digits, dots, dashes or underscores."
-        )
-
-
 def _name_odd_anchors(run: AnchorRun) -> None:
     """An anchor far longer or shorter than the rest says more about the model's quirks than about its word."""
     lengths = np.linalg.norm(run.vectors, axis=1)
@@ -127,10 +120,10 @@ def _name_odd_anchors(run: AnchorRun) -> None:
         )
 
 
-def _check_guide(run: AnchorRun, guide: MatchedGuide, tell: Tell) -> None:
+def _check_guide(run: AnchorRun, guide: MatchedGuide) -> None:
     shared = len(guide.rows)
     width = run.vectors.shape[1]
-    tell(f"{guide.name} shares {shared:,} of the {len(run.words):,} anchors' words.")
+    note(f"{guide.name} shares {shared:,} of the {len(run.words):,} anchors' words.")
     try:
         if guide.info.topics:
             moments_of(run)

@@ -1,25 +1,33 @@
 """Every kind of guide that a fit can be given, and whether it shares enough words with the anchors."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from anchorlens.anchors.run import AnchorRun, is_run
-from anchorlens.bundle.manifest import is_bundle
-from anchorlens.bundle.reading import DEFAULT_BUNDLE, open_bundle, shipped_bundles
+from anchorlens.bundle.reading import DEFAULT_BUNDLE, names_a_bundle, open_bundle
 from anchorlens.datasets.corpus import Corpus, Reading
-from anchorlens.encoders.locations import without_path
+from anchorlens.encoders.spec import without_path
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.reading import read_table
 from anchorlens.guides.spacy_table import find_vocab
 from anchorlens.guides.table import WordTable
 from anchorlens.guides.trained import train_guide
+from anchorlens.io.progress import note
 from anchorlens.text.languages import ENGLISH, Language, get_language
 
-Tell = Callable[[str], None]
 SHIPPED_SGNS = f"{DEFAULT_BUNDLE}:sgns"
 TOPICS = "topics:"
+GUIDES = {
+    "roberta-base:sgns": "SGNS",
+    "roberta-base:glove": "GloVe",
+    "roberta-base:fasttext": "fastText",
+    TOPICS + SHIPPED_SGNS: "Topics (SGNS)",
+    "model": "The model's own",
+    f"{TOPICS}model": "Topics (the model's own)",
+    "corpus": "Trained on the corpus",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,24 +83,23 @@ def needs_run(source: str) -> bool:
     return source in ("model", "corpus") and not (path.is_file() or is_run(path) or find_vocab(path))
 
 
-def make_guide(source: str, run: AnchorRun, tell: Tell) -> Guide:
+def make_guide(source: str, run: AnchorRun) -> Guide:
     """The guide `model` or `corpus`, any stored one, or the topics of one of those."""
     if inner := topic_source(source):
-        return replace(make_guide(inner, run, tell), topics=True)
+        return replace(make_guide(inner, run), topics=True)
     if not needs_run(source):
-        return open_guide(source, get_language(run.manifest.language), tell)
+        return open_guide(source, get_language(run.manifest.language))
     if source == "model":
         return Guide(_input_embeddings(run), f"The input embeddings of {without_path(run.encoder).model}.")
     return Guide(train_guide(_corpus_of(run), run.words), "fastText vectors, trained on the anchors' own corpus.")
 
 
-def open_guide(source: str, language: Language, tell: Tell) -> Guide:
+def open_guide(source: str, language: Language) -> Guide:
     """Whatever `read_guide` takes, `BUNDLE:GUIDE` for a bundle's guide, or the topics of one of those."""
     if inner := topic_source(source):
-        return replace(open_guide(inner, language, tell), topics=True)
+        return replace(open_guide(inner, language), topics=True)
     bundle_name, _, guide = source.rpartition(":")
-    names_a_bundle = bundle_name in shipped_bundles() or is_bundle(Path(bundle_name))
-    if bundle_name and names_a_bundle and not Path(source).exists():
+    if bundle_name and names_a_bundle(bundle_name) and not Path(source).exists():
         bundle = open_bundle(bundle_name)
         if set(bundle.language.codes).isdisjoint(language.codes):
             message = f"The guide {source} is for {bundle.language.name}, so it does not fit {language.name}."
@@ -100,7 +107,7 @@ def open_guide(source: str, language: Language, tell: Tell) -> Guide:
         return Guide(bundle.guide_table(guide), bundle.guides[guide].terms, bundle.guides[guide].topics)
     table = read_table(source, language)
     if table.note:
-        tell(table.note)
+        note(table.note)
     return Guide(table)
 
 

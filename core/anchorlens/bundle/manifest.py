@@ -1,14 +1,15 @@
-"""What bundle.json holds, and where a bundle's other files are."""
+"""What bundle.json holds, where a bundle's other files are, and how their tables are packed."""
 
 from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
+import numpy as np
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from anchorlens.anchors.run import RunManifest, RunTotals
-from anchorlens.encoders.locations import located, remember, without_path
-from anchorlens.utils.manifests import ManifestFormat
+from anchorlens.encoders.spec import located, remember, without_path
+from anchorlens.io.stored import Arrays, ManifestFormat
 
 MANIFEST = "bundle.json"
 ANCHORS = "anchors.safetensors"
@@ -45,6 +46,7 @@ class BundleManifest(Struct, frozen=True, omit_defaults=True):
     maps: bool
     guides: Annotated[dict[str, GuideInfo], Meta(min_length=1)]
     default_recipe: str = "paper"
+    fingerprint: str | None = None  # kept when it is scored again with the same transforms
 
     def __post_init__(self) -> None:
         if self.run.totals is None:
@@ -84,8 +86,55 @@ def _name_of(command: str) -> str:
 
 
 def _last_part(source: str) -> str:
-    return PureWindowsPath(source).name or source  # it splits at both kinds of slash
+    name = PureWindowsPath(source).name or source  # it splits at both kinds of slash
+    return f"topics:{name}" if source.startswith("topics:") and name != source else name
 
 
 def is_bundle(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
+
+
+PARTS = ("codes", "step", "spread", "mean")
+
+
+def pack(vectors: np.ndarray) -> Arrays:
+    """Round to int8. Dimensions are standardised first, or a few huge ones would take all the precision."""
+    mean = vectors.mean(0)
+    spread = vectors.std(0)
+    spread[spread == 0] = 1
+    standardised = (vectors - mean) / spread
+    step = np.maximum(np.abs(standardised).max(1, keepdims=True), 1e-9) / 127
+    return {
+        "codes": np.rint(standardised / step).astype(np.int8),
+        "step": step.astype(np.float32),
+        "spread": spread.astype(np.float32),
+        "mean": mean.astype(np.float32),
+    }
+
+
+def unpack(arrays: Arrays) -> np.ndarray:
+    return arrays["codes"] * arrays["step"] * arrays["spread"] + arrays["mean"]
+
+
+def pack_named(**tables: tuple[np.ndarray, str]) -> Arrays:
+    """Each table in its number type. One in int8 is packed, as `name.codes` and so on."""
+    stored = {}
+    for name, (table, dtype) in tables.items():
+        if dtype == "int8":
+            for part, array in pack(table).items():
+                stored[f"{name}.{part}"] = array
+        else:
+            stored[name] = table.astype(dtype)
+    return stored
+
+
+def unpack_named(stored: Arrays) -> Arrays:
+    """Every table, in fp32."""
+    tables = {}
+    for key, array in stored.items():
+        name, _, suffix = key.partition(".")
+        if not suffix:
+            tables[name] = array.astype(np.float32)
+        elif suffix == "codes":
+            tables[name] = unpack({part: stored[f"{name}.{part}"] for part in PARTS})
+    return tables

@@ -4,13 +4,15 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
-from anchorlens.bundle.manifest import part_path
+from anchorlens.bundle.manifest import part_path, write_bundle_manifest
 from anchorlens.bundle.reading import MAP_ALPHA, MAP_NEIGHBOURS, Bundle
+from anchorlens.io.files import locked
+from anchorlens.io.progress import progress_bar
+from anchorlens.io.stored import write_arrays
 from anchorlens.transform import Preparation
-from anchorlens.utils.arrays import write_arrays
-from anchorlens.utils.progress import progress_bar
-from anchorlens.utils.vectors import neighbour_graph, principal_axes, unit
+from anchorlens.vectors import neighbour_graph, principal_axes, unit
 
 UMAP_NEIGHBOURS = 15
 
@@ -24,10 +26,13 @@ class Layout:
 
 
 def write_maps(bundle: Bundle) -> None:
-    """Each layout starts from the one before it: the first recipe's before, then after, then the guide."""
+    """Add maps to a bundle, which can be used meanwhile.
+
+    Each layout starts from the one before it: the first recipe's before, then after, then the guide.
+    """
     count = sum(len(info.recipes) for info in bundle.guides.values())
     befores: dict[str, Layout] = {}
-    with progress_bar("Drawing maps", count, " sets") as bar:
+    with locked(bundle.folder), progress_bar("Drawing maps", count, " sets") as bar:
         for guide, info in bundle.guides.items():
             in_guide = None
             for recipe in info.recipes:
@@ -36,6 +41,7 @@ def write_maps(bundle: Bundle) -> None:
                     befores[recipe] = lay_out(bundle.preparation(recipe)(bundle.anchors.vectors), start)
                 in_guide = write_map(bundle, guide, recipe, befores[recipe], in_guide)
                 bar.update()
+        write_bundle_manifest(bundle.folder, replace(bundle.manifest, maps=True))
 
 
 def write_map(bundle: Bundle, guide: str, recipe: str, before: Layout, guide_places: np.ndarray | None) -> np.ndarray:

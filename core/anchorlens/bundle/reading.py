@@ -6,17 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from anchorlens.bundle.manifest import ANCHORS, is_bundle, part_path, read_bundle_manifest
-from anchorlens.bundle.packing import unpack, unpack_named
-from anchorlens.bundle.scores import SpaceScores, StoredScores
+from anchorlens.arguments import as_path
+from anchorlens.bundle.manifest import ANCHORS, is_bundle, part_path, read_bundle_manifest, unpack, unpack_named
+from anchorlens.bundle.scores import PairScores, Scores
 from anchorlens.errors import AnchorlensError
 from anchorlens.guides.table import WordTable
+from anchorlens.io.files import file_digest
+from anchorlens.io.paths import assets_folder
+from anchorlens.io.stored import Arrays, read_arrays
 from anchorlens.text.languages import ENGLISH, get_language
 from anchorlens.transform import Preparation, Transform
-from anchorlens.utils.arguments import as_path
-from anchorlens.utils.arrays import Arrays, read_arrays
-from anchorlens.utils.files import file_digest
-from anchorlens.utils.paths import assets_folder
 
 DEFAULT_BUNDLE = "roberta-base"
 OWN_PAIRS = "own"  # the name under which a bundle stores the scores of its user's pairs
@@ -54,7 +53,7 @@ class Bundle:
         self.encoder = self.manifest.run.encoder
         self.guides = self.manifest.guides
         self.language = get_language(self.manifest.run.language)
-        self._scores: dict[str, StoredScores] = {}
+        self._scores: dict[str, PairScores] = {}
         self._parts: dict[Path, Arrays] = {}
         self._guide_tables: dict[str, WordTable] = {}
 
@@ -88,7 +87,7 @@ class Bundle:
             return None
         return "wic" if self.scores("wic") else "starter"
 
-    def reference_scores(self, key: str) -> SpaceScores | None:
+    def reference_scores(self, key: str) -> Scores | None:
         """Those pairs' scores in one space, with its threshold. With none, the space gives no verdicts."""
         stored = self.scores(self.reference) if self.reference else None
         return stored.systems.get(key) if stored else None
@@ -96,7 +95,7 @@ class Bundle:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with the encoder and with any transform, since the starter scores depend on them all."""
-        return file_digest(part_path(self.folder, "scores", "starter"))[:16]
+        return self.manifest.fingerprint or file_digest(part_path(self.folder, "scores", "starter"))[:16]
 
     @cached_property
     def anchors(self) -> Anchors:
@@ -130,14 +129,14 @@ class Bundle:
             self._guide_tables[guide] = WordTable.of(notes["words"], unpack(arrays))
         return self._guide_tables[guide]
 
-    def scores(self, name: str) -> StoredScores | None:
+    def scores(self, name: str) -> PairScores | None:
         """The stored scores for a set of pairs. Every bundle has those of "starter"."""
         path = part_path(self.folder, "scores", name)
         if name not in self._scores and (name == "starter" or path.exists()):
-            self._scores[name] = StoredScores.load(path)
+            self._scores[name] = PairScores.load(path)
         return self._scores.get(name)
 
-    def save_scores(self, name: str, scores: StoredScores) -> None:
+    def save_scores(self, name: str, scores: PairScores) -> None:
         scores.save(part_path(self.folder, "scores", name))
         self._scores.pop(name, None)
 
@@ -173,6 +172,10 @@ def shipped_bundles() -> dict[str, Path]:
     folders = [folder for folder in (assets_folder() / "bundles").glob("[!.]*") if is_bundle(folder)]
     folders.sort(key=lambda folder: (not folder.name.startswith("roberta"), folder.name))
     return {folder.name: folder for folder in folders}
+
+
+def names_a_bundle(name: str) -> bool:
+    return name in shipped_bundles() or is_bundle(Path(name).expanduser())
 
 
 def open_bundle(name: str | Path) -> Bundle:

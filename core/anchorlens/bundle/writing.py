@@ -1,11 +1,10 @@
-"""Fitting a run's anchors to guides, and writing the transforms, anchors and maps of a bundle."""
+"""Fitting a run's anchors to guides, and writing the transforms and anchors of a bundle."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
-import msgspec
 import numpy as np
 
 from anchorlens.anchors.run import AnchorRun
@@ -13,18 +12,18 @@ from anchorlens.bundle.manifest import (
     ANCHORS,
     BundleManifest,
     GuideInfo,
+    pack,
+    pack_named,
     part_path,
+    unpack_named,
     write_bundle_manifest,
 )
-from anchorlens.bundle.maps import write_maps
-from anchorlens.bundle.packing import pack, pack_named, unpack_named
 from anchorlens.bundle.reading import Bundle
 from anchorlens.errors import AnchorlensError
-from anchorlens.recipes import RECIPES
-from anchorlens.recipes.topics import fit_topics
+from anchorlens.io.stored import Arrays, write_arrays
+from anchorlens.recipes import RECIPES, fit_topics
 from anchorlens.transform import Preparation, Transform
-from anchorlens.utils.arrays import Arrays, write_arrays
-from anchorlens.utils.vectors import paired_cosines
+from anchorlens.vectors import paired_cosines
 
 MIN_KEPT = 16  # a map needs neighbours
 # Number types for a transform's two factors, smallest first.
@@ -43,25 +42,13 @@ class MatchedGuide:
     info: GuideInfo
 
 
-@dataclass(frozen=True)
-class Compact:
-    """What keeps the shipped bundles small, besides factors in int8.
-
-    `rows_in` gives the manifest's field of that name for a guide. The guides in `paper_only` get no other recipe.
-    """
-
-    rows_in: Mapping[str, str]
-    paper_only: Sequence[str]
-
-
 def write_bundle(
     folder: Path,
     run: AnchorRun,
     guides: Sequence[MatchedGuide],
     keep: int,
-    maps: bool,
     command: str,
-    compact: Compact | None = None,
+    compact: bool = False,
     default_recipe: str = "paper",
 ) -> Bundle:
     """Fit on all of a run's anchors, and keep the `keep` most frequent."""
@@ -69,12 +56,13 @@ def write_bundle(
     factor_types = COMPACT_TYPES if compact else HALF_TYPES
     for recipe in RECIPES:
         if fitted_guides := [guide for guide in guides if recipe in guide.info.recipes]:
-            prepare = write_preparation(folder, run, recipe)
+            prepare = _write_preparation(folder, run, recipe)
             for guide in fitted_guides:
-                write_transform(folder, run, guide, recipe, prepare, factor_types)
+                _write_transform(folder, run, guide, recipe, prepare, factor_types)
     _write_anchors(folder, run, keep)
     for guide in guides:
-        _write_guide(folder, run, guide, keep)
+        if guide.info.rows_in is None:
+            _write_guide(folder, run, guide, keep)
 
     manifest = BundleManifest(
         anchorlens=version("anchorlens"),
@@ -82,15 +70,11 @@ def write_bundle(
         run=run.manifest,
         width=run.vectors.shape[1],
         kept=keep,
-        maps=maps,
+        maps=False,
         guides={guide.name: guide.info for guide in guides},
         default_recipe=default_recipe,
     )
     write_bundle_manifest(folder, manifest)
-    if maps:
-        write_maps(Bundle(folder))
-    if compact:
-        _borrow_rows(folder, manifest, compact.rows_in)
     return Bundle(folder)
 
 
@@ -109,14 +93,14 @@ def _write_guide(folder: Path, run: AnchorRun, guide: MatchedGuide, keep: int) -
     write_arrays(part_path(folder, "guides", guide.name), pack(guide.vectors[kept]), {"words": words})
 
 
-def write_preparation(folder: Path, run: AnchorRun, recipe: str) -> Preparation:
+def _write_preparation(folder: Path, run: AnchorRun, recipe: str) -> Preparation:
     prepare = RECIPES[recipe].prepare(run)
     stored = {part: values.astype(np.float32) for part, values in prepare.arrays.items()}
     write_arrays(part_path(folder, "recipes", recipe), stored)
     return prepare
 
 
-def write_transform(
+def _write_transform(
     folder: Path,
     run: AnchorRun,
     guide: MatchedGuide,
@@ -144,11 +128,3 @@ def _smallest_factors(transform: Transform, sample: np.ndarray, factor_types: li
             if paired_cosines(rounded.pulled(sample), exact).min() > MIN_ROUNDED_COSINE:
                 return stored
     return pack_named(left=(transform.left, "float32"), right=(transform.right, "float32"))
-
-
-def _borrow_rows(folder: Path, manifest: BundleManifest, rows_in: Mapping[str, str]) -> None:
-    """Drop the guides' rows that a shipped bundle holds already."""
-    for name, source in rows_in.items():
-        part_path(folder, "guides", name).unlink()
-        manifest.guides[name] = msgspec.structs.replace(manifest.guides[name], rows_in=source)
-    write_bundle_manifest(folder, manifest)

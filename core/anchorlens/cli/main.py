@@ -1,6 +1,5 @@
 """The `anchorlens` command."""
 
-import argparse
 import shlex
 import sys
 import warnings
@@ -8,82 +7,47 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
-from anchorlens.cli import (
-    anchors,
-    app,
-    bench,
-    build,
-    change,
-    compare,
-    data,
-    doctor,
-    embed,
-    evaluate,
-    export,
-    fit,
-    probe,
-    score,
-    senses,
-    train_bilm,
-)
-from anchorlens.cli.output import note
+import typer
+
+from anchorlens.cli import building, machine, pairs, words
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.progress import note
 
-# Each module has `add_arguments` and `run`, whose docstring is the command's help.
-COMMANDS = {
-    "app": app,
-    "compare": compare,
-    "score": score,
-    "evaluate": evaluate,
-    "senses": senses,
-    "change": change,
-    "build": build,
-    "anchors": anchors,
-    "embed": embed,
-    "fit": fit,
-    "export": export,
-    "train-bilm": train_bilm,
-    "probe": probe,
-    "data": data,
-    "bench": bench,
-    "doctor": doctor,
-}
+ABOUT = "See what a static-anchor transform does to contextual word vectors. With no command, opens the app."
+COMMANDS: list[Any] = [
+    *(machine.app, pairs.compare, pairs.score, pairs.evaluate, pairs.sweep, words.senses, words.change, words.embed),
+    *(building.build, building.anchors, building.fit, building.export, building.train_bilm, building.probe),
+    *(machine.data, machine.bench, machine.doctor),
+]
+# After one of these flags, every word up to the next flag is a value.
+TAKE_SEVERAL = ("--only", "--first", "--second", "--corpus", "--guide", "--model", "--layers", "--method")
 
 
-class _Once(argparse.Action):
-    """A flag that is given twice never loses its first value in silence: lists are joined, and others refused."""
+def make_command() -> Any:
+    settings = {"help_option_names": ["-h", "--help"]}
+    program = typer.Typer(help=ABOUT, add_completion=False, rich_markup_mode=None, context_settings=settings)
+    for command in COMMANDS:
+        program.command()(command)
+    return typer.main.get_command(program)
 
-    def __call__(
-        self, parser: argparse.ArgumentParser, args: argparse.Namespace, values: Any, flag: str | None = None
-    ) -> None:
-        if self.dest in args.given and self.nargs != "+":
+
+def _one_value_a_flag(command: Any, words: Sequence[str]) -> list[str]:
+    """Spell `--only wic usim` as typer needs it. A flag that takes one value must not lose it to a second."""
+    options = {flag: option for option in command.params for flag in option.opts if flag.startswith("--")}
+    spelt: list[str] = []
+    several = None
+    for place, word in enumerate(words):
+        flag = word.partition("=")[0]
+        if word == "--":
+            return [*spelt, *words[place:]]
+        if flag in options and not options[flag].multiple and flag in [seen.partition("=")[0] for seen in spelt]:
             raise AnchorlensError(f"{flag} is given twice, and takes one value. Run the command once for each.")
-        if self.dest in args.given:
-            values = getattr(args, self.dest) + values
-        args.given += (self.dest,)
-        setattr(args, self.dest, values)
-
-
-def make_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="anchorlens",
-        description="See what a static-anchor transform does to contextual word vectors. "
-        "With no command, opens the app.",
-    )
-    parser.add_argument("--version", action="version", version=f"anchorlens {version('anchorlens')}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in COMMANDS.items():
-        command = commands.add_parser(name, help=module.run.__doc__, description=module.run.__doc__, allow_abbrev=False)
-        command.register("action", None, _Once)
-        command.set_defaults(run=module.run, given=())
-        module.add_arguments(command)
-    return parser
-
-
-def run_command(words: Sequence[str]) -> None:
-    args = make_parser().parse_args(words)
-    args.command_line = shlex.join(["anchorlens", *words])
-    args.run(args)
+        if word.startswith("-"):
+            several = word if word in TAKE_SEVERAL and word in options and options[word].multiple else None
+        elif several and spelt[-1] != several:
+            spelt.append(several)
+        spelt.append(word)
+    return spelt
 
 
 def _show_warning(message: Warning | str, *details: object, **more: object) -> None:
@@ -92,17 +56,21 @@ def _show_warning(message: Warning | str, *details: object, **more: object) -> N
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
-        words.insert(0, "app")
+    typed = list(sys.argv[1:] if argv is None else argv)
+    if typed == ["--version"]:
+        print(f"anchorlens {version('anchorlens')}")
+        return 0
+    if not typed or (typed[0].startswith("-") and typed[0] not in ("-h", "--help")):
+        typed.insert(0, "app")
+    program = make_command()
     try:
+        spelt = _one_value_a_flag(program.commands[typed[0]], typed) if typed[0] in program.commands else typed
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
-            run_command(words)
+            program.main(spelt, "anchorlens", obj=shlex.join(["anchorlens", *typed]))
     except AnchorlensError as error:
         note(f"anchorlens: {error}")
         return 1
-    except KeyboardInterrupt:
-        note("anchorlens: stopped.")
-        return 130
+    except SystemExit as ended:  # as typer always does
+        return int(ended.code or 0)
     return 0

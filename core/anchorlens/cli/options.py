@@ -1,117 +1,82 @@
-"""Options that commands share."""
+"""Options that commands share, and what they print: results on standard output, and all else on standard error."""
 
-import argparse
-from typing import TYPE_CHECKING
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from anchorlens.bundle.reading import DEFAULT_BUNDLE, open_bundle
-from anchorlens.cli.output import note
+from typer import Argument, BadParameter, Option
+
 from anchorlens.encoders.spec import DTYPES, parse_layers
 from anchorlens.errors import AnchorlensError
-from anchorlens.recipes import RECIPES
+from anchorlens.io import progress
+from anchorlens.io.spreadsheet import as_csv
 
 if TYPE_CHECKING:
-    from anchorlens.analysis.system import System
-    from anchorlens.datasets.corpus import Reading
+    from anchorlens.evaluation.system import System
 
 
-DTYPE_SHORT_NAMES = {"fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}
-
-
-def positive(typed: str) -> int:
-    digits = typed.replace(",", "").replace("_", "")
+def _positive(typed: str | int) -> int:
+    digits = str(typed).replace(",", "").replace("_", "")
     if not digits.isdecimal() or int(digits) < 1:
-        raise argparse.ArgumentTypeError(f"{typed!r} is not a whole number of 1 or more")
+        raise BadParameter(f"{typed!r} is not a whole number of 1 or more.")
     return int(digits)
 
 
-def _layers(typed: str) -> tuple[int, ...]:
-    try:
-        return parse_layers(typed)
-    except AnchorlensError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
-
-
 def _dtype(typed: str) -> str:
-    if typed == "int16":
-        note("The number type int16 is no longer offered, so float32 is used.")
-    return DTYPE_SHORT_NAMES.get(typed, typed)
+    name = {"fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}.get(typed, typed)
+    if name not in DTYPES:
+        raise BadParameter(f"{typed!r} is not a number type. Use {', '.join(DTYPES)}.")
+    return name
 
 
-def add_model_options(parser: argparse.ArgumentParser, default: str | None = None) -> None:
-    parser.add_argument("--model", required=default is None, default=default, help="a hub name or a folder")
-    add_layers_option(parser)
-    add_hardware_options(parser)
+def count(help: str) -> Any:
+    """An option that takes a whole number, with or without commas."""
+    return Option(parser=_positive, metavar="N", help=help)
 
 
-def add_layers_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--layers", type=_layers, help="such as 7-12; 0 is the input layer (default: the upper half)")
+Corpus = Annotated[list[str], Argument(help="Files, folders or globs; or wikipedia, or gensim-sample.")]
+Format = Annotated[str | None, Option(help="Such as text, csv, jsonl or conllu. The content tells it.")]
+TextColumn = Annotated[str | None, Option(help="The name or number of the column that holds the text.")]
+Encoding = Annotated[str | None, Option(help="Such as utf-8 or cp1250. The content tells it.")]
+Language = Annotated[str, Option(help="A code such as fr, or en,zh for mixed text.")]
+Columns = Annotated[
+    list[str], Option(metavar="ROLE=NAME", help="Give a role a column, by name or number; ROLE= for none.")
+]
+Layers = Annotated[str | None, Option(help="Such as 7-12, where 0 is the input layer. The default is the upper half.")]
+Echo = Annotated[bool | None, Option("--echo/--no-echo", help="Give each text twice. It is on for causal models.")]
+Template = Annotated[str | None, Option(help="How to mark the word for the model, such as '<t> {word} </t>'.")]
+Device = Annotated[str, Option(help="cpu, cuda, cuda:N or mps. auto heeds ANCHORLENS_DEVICE.")]
+Dtype = Annotated[str, Option(parser=_dtype, metavar="TYPE", help="fp32, bf16 or fp16. auto is bf16 where it is fast.")]
+Bundle = Annotated[str, Option(help="A shipped name, or a folder.")]
+Guide = Annotated[str | None, Option(help="The default is sgns, or else the bundle's first.")]
+Recipe = Annotated[str | None, Option(help="paper, standardised or blended. The default is the bundle's.")]
+Alpha = Annotated[float, Option(help="How far to move towards the guide, from 0 to 1.")]
+Space = Literal["raw", "before", "after"]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 
-def add_corpus_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", help="such as text, csv, tsv, jsonl or conllu (default: told from the content)")
-    parser.add_argument("--text-column", metavar="COLUMN", help="the name or number of the column that holds the text")
-    add_encoding_option(parser)
+def layers_of(typed: str | None) -> tuple[int, ...] | None:
+    return None if typed is None else parse_layers(typed)
 
 
-def add_encoding_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--encoding", help="such as utf-8 or cp1250 (default: told from the content)")
+def open_system(bundle: str, guide: str | None, recipe: str | None, alpha: float) -> "System":
+    from anchorlens.bundle.reading import open_bundle
+    from anchorlens.evaluation.system import System
 
-
-def reading_of(args: argparse.Namespace) -> "Reading":
-    from anchorlens.datasets.corpus import Reading
-
-    return Reading(args.format, args.text_column, args.encoding)
-
-
-def add_prompt_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--echo",
-        action=argparse.BooleanOptionalAction,
-        help="give each text twice, and take the word from the second copy (default: for causal models)",
-    )
-    parser.add_argument("--template", help="how to mark the word for the model, such as '<t> {word} </t>'")
-
-
-def add_hardware_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--device", default="auto", help="auto, cpu, cuda, cuda:N or mps (default: ANCHORLENS_DEVICE, or auto)"
-    )
-    parser.add_argument(
-        "--dtype",
-        default="auto",
-        choices=DTYPES,
-        type=_dtype,
-        help="the model's number type (default: bfloat16 where the hardware has it)",
-    )
-
-
-def add_transform_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--guide", type=str.lower, help="default: sgns, or else the bundle's first guide")
-    parser.add_argument("--recipe", help=f"one of: {', '.join(RECIPES)} (default: the bundle's)")
-    parser.add_argument(
-        "--alpha", type=float, default=0.5, help="how far to move towards the guide, 0 to 1 (default: 0.5)"
-    )
-
-
-def add_bundle_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--bundle", default=DEFAULT_BUNDLE, help="a shipped name or a folder (default: %(default)s)")
-    add_transform_options(parser)
-
-
-def add_json_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-
-
-def open_system(args: argparse.Namespace) -> "System":
-    """The system that the bundle options name."""
-    from anchorlens.analysis.system import System
-
-    return System(open_bundle(args.bundle), args.guide, args.recipe, args.alpha)
+    return System(open_bundle(bundle), guide and guide.lower(), recipe, alpha)
 
 
 def system_settings(system: "System") -> dict[str, object]:
     """The bundle options as they were understood, for a JSON result."""
     return {"bundle": system.bundle.name, "guide": system.guide, "recipe": system.recipe, "alpha": system.alpha}
+
+
+def parse_columns(entries: Sequence[str]) -> dict[str, str]:
+    if odd := [entry for entry in entries if "=" not in entry]:
+        raise AnchorlensError(f"--column takes ROLE=NAME, such as sentence1=premise; it was given {odd[0]!r}.")
+    return {role.strip().lower(): name for role, _, name in (entry.partition("=") for entry in entries)}
 
 
 def parse_guides(entries: list[str]) -> dict[str, str]:
@@ -131,3 +96,41 @@ def parse_named(entries: list[str], flag: str) -> dict[str, str]:
             raise AnchorlensError(f"{flag} names {name} twice.")
         named[name.lower()] = value
     return named
+
+
+def emit(as_json: bool, result: object, text: str) -> None:
+    """Print the result as JSON if that was asked for, with NaN as null, and otherwise the text."""
+    if as_json:
+        text = json.dumps(json.loads(json.dumps(result), parse_constant=lambda _: None))
+    write_output(f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
+
+
+def emit_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    write_output(as_csv(header, rows).encode())
+
+
+def report_download(stage: str, share: float) -> None:
+    """Show a model's download, which can take minutes, on a terminal."""
+    progress.report(stage, share)
+    if stage.startswith("Downloading") and sys.stderr.isatty():
+        print(f"\r{stage}", end="\n" if share >= 1 else "", file=sys.stderr, flush=True)
+
+
+def write_output(data: bytes) -> None:
+    """Write all of the bytes to standard output, or fail. An unbuffered stream may take only some at a time."""
+    remaining = memoryview(data)
+    try:
+        while remaining:
+            written = sys.stdout.buffer.write(remaining)
+            remaining = remaining[written:]
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        discard_output()  # the reader, such as head, has had enough
+    except OSError as error:
+        discard_output()
+        raise AnchorlensError(f"Could not write the whole result: {error.strerror}.") from error
+
+
+def discard_output() -> None:
+    """Python flushes standard output again as it exits, which would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -5,34 +5,37 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
+from anchorlens.arguments import check_count, check_text
 from anchorlens.datasets.columns import quoted_names
-from anchorlens.datasets.corpora import corpus_sources
+from anchorlens.datasets.corpora import open_corpus
 from anchorlens.datasets.corpus import (
     AS_DETECTED,
     Advance,
     CorpusFile,
     Reading,
     TextFile,
-    find_corpus,
     left_out_notice,
     no_progress,
     read_each,
 )
+from anchorlens.datasets.index import index_path, look_up, make_index
 from anchorlens.datasets.text_tables import Passage
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.parallel import parallel_map, process_count
 from anchorlens.text.concordance import MAX_USAGES, Concordance, FoundUsage, Hit, Sampler, surroundings
-from anchorlens.text.labels import in_natural_order, label_key, spelled_alike
 from anchorlens.text.languages import ENGLISH, Language, get_language
 from anchorlens.text.matching import WordMatcher
-from anchorlens.utils.arguments import as_path, check_count, check_text
+from anchorlens.text.words import in_natural_order, label_key, spelled_alike
 
 FILE = "file"
 FOLDER = "folder"
 SURVEYED_ROWS = 200_000  # of each table
 MAX_GROUPS = 1000
+MIN_INDEXED_BYTES = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +57,17 @@ class Survey:
 
 @dataclass(frozen=True)
 class Collection:
-    """With `independent`, each line or row is a document. `max_size` bounds what all the files may unpack to."""
+    """With `independent`, each line or row is a document. `max_size` bounds what all the files may unpack to.
+
+    An `indexed` one keeps a copy of its text in the cache, which an upload that can be deleted must not.
+    """
 
     parts: tuple[CorpusFile, ...] | TypedTexts
     language: Language = ENGLISH
     reading: Reading = AS_DETECTED
     max_size: int | None = None
     independent: bool = False
+    indexed: bool = False
 
     @property
     def size(self) -> int:
@@ -123,13 +130,31 @@ class Collection:
 
         return read_each(self.parts, named, self.reading, self.language, left_out, advance, self.max_size)
 
+    def _passages_for(
+        self, matcher: WordMatcher, left_out: list[str], advance: Advance
+    ) -> Iterator[tuple[str, Passage]]:
+        """Those that may hold a match: from the files' indexes, which are made in parallel, or else all."""
+        runs = matcher.first_runs
+        if self.indexed and runs and not isinstance(self.parts, TypedTexts):
+            paths = {file: index_path(file, self.reading, self.language) for file in self.parts}
+            new = [file for file, path in paths.items() if not path.exists()]
+            make = partial(make_index, reading=self.reading, language=self.language)
+            processes = (
+                process_count(min(sum(file.size for file in new) / MIN_INDEXED_BYTES, len(new)), 1) if new else 1
+            )
+            for file, _ in zip(new, parallel_map(make, new, processes), strict=True):
+                advance(file.size)
+            if all(path.exists() for path in paths.values()):
+                return chain.from_iterable(look_up(path, runs, left_out) for path in paths.values())
+        return self._passages(TextFile.passages, left_out, advance)
+
     def _hits(self, words: Sequence[str], left_out: list[str], advance: Advance) -> Iterator[tuple[str, Hit]]:
         matcher = WordMatcher(list(dict.fromkeys(words)), self.language)
         folder = None if isinstance(self.parts, TypedTexts) else str(self.parts[0].path.absolute().parent)
         other_words: dict[str, None] = {}
         any_found = False
         size = 0
-        for number, (name, passage) in enumerate(self._passages(TextFile.passages, left_out, advance)):
+        for number, (name, passage) in enumerate(self._passages_for(matcher, left_out, advance)):
             text = passage.text
             if isinstance(text, str):
                 found = [(match.word, surroundings(text, match)) for match in matcher.find(text)]
@@ -169,13 +194,14 @@ def find_collection(
     independent: bool = False,
 ) -> Collection:
     """From files, folders, globs and named corpora. A file is named by its path from the folder that holds them all."""
-    paths = [path for source in sources for path in corpus_sources(str(as_path(source, "A corpus")))]
-    corpus = find_corpus(paths, reading=reading)
+    corpus = open_corpus(sources, reading)
     if not corpus.files:
         raise AnchorlensError("Give at least one file or folder of text.")
     top = os.path.commonpath([path.absolute().parent for path in corpus.files])
     files = [CorpusFile.at(path, path.absolute().relative_to(top).as_posix()) for path in corpus.files]
-    return Collection(tuple(files), language, corpus.reading, independent=independent)
+    return Collection(
+        tuple(files), language, corpus.reading, independent=independent, indexed=corpus.size > MIN_INDEXED_BYTES
+    )
 
 
 def find_usages(

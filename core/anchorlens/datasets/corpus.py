@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import math
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,13 +17,13 @@ from anchorlens.datasets.columns import quoted_names
 from anchorlens.datasets.text_tables import LIST, Passage, TextColumns, listed_usages, lists_usages, names_texts
 from anchorlens.errors import AnchorlensError
 from anchorlens.io import markup, wikipedia
+from anchorlens.io.files import file_digest
 from anchorlens.io.formats import FORMATS, Format, detect_format, get_format
 from anchorlens.io.source import Problem, Source, has_stray_bytes, is_hidden, printable
 from anchorlens.io.table import TableStream
 from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.typesetting import as_written, mended
 from anchorlens.text.words import pieces_of, sentences_of
-from anchorlens.utils.files import file_digest
 
 SENTENCES_SHOWN = 3
 MAX_FILES_DESCRIBED = 30
@@ -171,6 +172,7 @@ def read_each(
     left_out: list[str],
     advance: Advance = no_progress,
     max_size: int | None = None,
+    may_all_fail: bool = False,
 ) -> Iterator[T]:
     """What `read` gives for each file. A line or a file that fails is named in `left_out`, unless all files do."""
     errors: list[AnchorlensError] = []
@@ -189,7 +191,7 @@ def read_each(
                 has_read_one = True
             left_out += [f"{source.name}, line {line:,}: {cause}" for line, cause in source.problems]
         progress.reach(file.size)
-    if errors and not has_read_one:
+    if errors and not (has_read_one or may_all_fail):
         raise errors[0]
     left_out += map(str, errors)
 
@@ -250,8 +252,17 @@ class Corpus:
     def paragraphs(self, advance: Advance = no_progress) -> Iterator[str]:
         return self._read(self.files, TextFile.paragraphs, advance)
 
-    def sentences(self, advance: Advance = no_progress) -> Iterator[str]:
-        return self._read(self.files, TextFile.sentences, advance)
+    def sentences(self, advance: Advance = no_progress, left_out: list[str] | None = None) -> Iterator[str]:
+        """Given a list, what is left out is added to it, and is no warning or error."""
+        if left_out is None:
+            return self._read(self.files, TextFile.sentences, advance)
+        files = (CorpusFile.at(path, str(path)) for path in self.files)
+        return read_each(files, TextFile.sentences, self.reading, self.language, left_out, advance, may_all_fail=True)
+
+    def parts(self, count: int) -> list["Corpus"]:
+        """Up to so many runs of its files."""
+        step = math.ceil(len(self.files) / count)
+        return [replace(self, files=self.files[start : start + step]) for start in range(0, len(self.files), step)]
 
     def describe(self) -> list[str]:
         """Lines that tell a user how the files are understood. Those that are read alike are described together."""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from anchorlens.datasets.columns import Roles, plain
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.spreadsheet import as_number
 from anchorlens.io.table import Table
-from anchorlens.utils.spreadsheet import as_number
 
 _SAME = {"same", "samesense", "samemeaning", "s", "t", "true", "yes", "y", "wahr", "vrai", "verdadero"}
 _DIFFERENT = {"different", "differentsense", "differentmeaning", "notsame", "diff", "d", "f", "false", "no", "n"}

@@ -16,7 +16,7 @@ from anchorlens.datasets.columns import (
     unused_columns,
 )
 from anchorlens.datasets.labels import LabelScheme, label_scheme
-from anchorlens.datasets.offsets import stated_pos, stated_word
+from anchorlens.datasets.offsets import looks_like_offsets, stated_pos, stated_word
 from anchorlens.datasets.pairs import Pair, PairSet, part_of_speech
 from anchorlens.datasets.published import (
     companion_beside,
@@ -28,7 +28,6 @@ from anchorlens.datasets.published import (
     with_companion,
 )
 from anchorlens.datasets.targets import OFFSETS, SHARED_WORD, WORD_COLUMN, Target, TargetFinder
-from anchorlens.datasets.unused_offsets import looks_like_offsets
 from anchorlens.errors import AnchorlensError
 from anchorlens.io.records import frame_table
 from anchorlens.io.source import FileLimits, Problem, Source, printable

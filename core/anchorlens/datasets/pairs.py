@@ -1,15 +1,16 @@
 """Pairs of usages with a label: the same sense or not, a rating, or none. They know no encoder."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
+from anchorlens.io.downloads import Dataset
+from anchorlens.statistics import Bootstrap
 from anchorlens.text.usage import Usage
-from anchorlens.utils.statistics import Bootstrap
 
 Kind = Literal["binary", "graded", "unlabelled"]
 
@@ -154,3 +155,14 @@ class PairSet:
         if split is None:
             return np.arange(len(self.pairs))
         return np.flatnonzero(self.split == split)
+
+
+@dataclass(frozen=True)
+class PairDataset(Dataset):
+    """A dataset of one file, whose bytes `read` turns into pairs."""
+
+    read: Callable[[bytes], PairSet]
+
+    def load(self) -> PairSet:
+        """The pairs from the data folder, fetched first if they are absent."""
+        return self.read(self.files[0].fetch().read_bytes())

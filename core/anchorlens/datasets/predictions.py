@@ -13,8 +13,8 @@ from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError
 from anchorlens.io.formats import read_table
 from anchorlens.io.source import FileLimits, Source, printable
+from anchorlens.io.spreadsheet import as_number
 from anchorlens.io.table import Row, Table
-from anchorlens.utils.spreadsheet import as_number
 
 # Best first. Columns of one rank are as likely as each other.
 _NAMES = (

@@ -6,8 +6,8 @@ from functools import cache
 from itertools import combinations, groupby, zip_longest
 
 from anchorlens.datasets.pairs import Pair, PairSet
+from anchorlens.io.paths import assets_folder
 from anchorlens.text.usage import Usage, as_usage
-from anchorlens.utils.paths import assets_folder
 
 SAME_PAIRS_A_WORD = 8
 

@@ -9,13 +9,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from anchorlens.datasets.downloads import DataFile, PairDataset
-from anchorlens.datasets.pairs import Pair, PairSet, part_of_speech
+from anchorlens.datasets.pairs import Pair, PairDataset, PairSet, part_of_speech
 from anchorlens.datasets.tsv import token_usage
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.downloads import DataFile
+from anchorlens.io.files import write_file
 from anchorlens.text.forms import forms_of
 from anchorlens.text.usage import Usage
-from anchorlens.utils.files import write_file
 
 SPLITS = ("train", "dev", "test")
 PAIRS_DIGEST = "300f206cb573eb00cb55bb9d425307d05ddff56f84855728c7b4a0a0c6014385"

@@ -8,7 +8,7 @@ from anchorlens.datasets.offsets import stated_word
 from anchorlens.errors import AnchorlensError
 from anchorlens.io.formats import detect_format, read_table
 from anchorlens.io.source import Source, printable
-from anchorlens.utils.spreadsheet import as_number
+from anchorlens.io.spreadsheet import as_number
 
 MAX_WORDS = 5_000
 

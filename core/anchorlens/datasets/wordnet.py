@@ -3,7 +3,7 @@
 import gzip
 from functools import cache
 
-from anchorlens.utils.paths import assets_folder
+from anchorlens.io.paths import assets_folder
 
 PARTS = ("noun", "verb", "adjective", "adverb")
 

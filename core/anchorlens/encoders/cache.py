@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -13,15 +13,15 @@ import numpy as np
 
 from anchorlens.encoders.spec import Embedding, EncoderSpec
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.files import make_room
+from anchorlens.io.paths import cache_folder
+from anchorlens.io.progress import progress_bar
+from anchorlens.io.stored import read_arrays, write_arrays
 from anchorlens.text.usage import Usage
-from anchorlens.utils.arrays import read_arrays, write_arrays
-from anchorlens.utils.paths import cache_folder
-from anchorlens.utils.progress import progress_bar
 
 if TYPE_CHECKING:
     from anchorlens.encoders.encoder import Encoder
 
-MAX_BYTES = 5_000_000_000  # past it, the entries that were used longest ago are removed
 VERSION = 2  # raise it when the same usage would get another vector
 CHUNK_USAGES = 512  # each chunk is a file, so a stopped call loses one at most
 
@@ -44,20 +44,26 @@ class CachedEncoder:
         self._spec = spec
         self._device = device
         self._dtype = dtype
-        self._refresh = refresh
+        self.refresh = refresh
         self._per_layer = per_layer
         self._encode = encode
 
     def encode(self, usages: Sequence[Usage], name: str | None) -> dict[Usage, Embedding]:
         """`name` says what the usages are, for the progress bar. With None there is no bar."""
+        return {usage: embedding for chunk in self.chunks(usages, name) for usage, embedding in chunk.items()}
+
+    def vectors(self, usages: Sequence[Usage], name: str | None) -> np.ndarray:
+        embeddings = self.encode(usages, name)
+        return np.array([embeddings[usage].vector for usage in usages])
+
+    def chunks(self, usages: Sequence[Usage], name: str | None) -> Iterator[dict[Usage, Embedding]]:
+        """Shortest texts first."""
         ordered = sorted(usages, key=lambda usage: (len(usage.text), usage.text, usage.start))
-        embeddings: dict[Usage, Embedding] = {}
-        with progress_bar(f"Vectors for {name}", _characters(ordered), " characters", show=name is not None) as bar:
+        with progress_bar(f"Vectors for {name}", characters_in(ordered), " characters", show=name is not None) as bar:
             for start in range(0, len(ordered), CHUNK_USAGES):
                 chunk = ordered[start : start + CHUNK_USAGES]
-                embeddings.update(zip(chunk, self._encode_chunk(chunk), strict=True))
-                bar.update(_characters(chunk))
-        return embeddings
+                yield dict(zip(chunk, self._encode_chunk(chunk), strict=True))
+                bar.update(characters_in(chunk))
 
     @cached_property
     def _encoder(self) -> "Encoder":
@@ -68,14 +74,14 @@ class CachedEncoder:
 
     def _encode_chunk(self, usages: list[Usage]) -> list[Embedding]:
         path = self._path(usages)
-        if not self._refresh:
+        if not self.refresh:
             with suppress(AnchorlensError):
                 return _load(path)
         encode = self._encode or self._encoder.encode
         embeddings = encode(usages)
         with suppress(AnchorlensError):
             _save(path, embeddings)
-            _make_room(path.parent)
+            make_room(path.parent)
         return embeddings
 
     def _path(self, usages: list[Usage]) -> Path:
@@ -84,17 +90,7 @@ class CachedEncoder:
         return cache_folder() / "vectors" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.safetensors"
 
 
-def _make_room(folder: Path) -> None:
-    with suppress(OSError):  # another process may be doing the same
-        entries = [(path, path.stat()) for path in folder.glob("*.safetensors")]
-        size = 0
-        for path, status in sorted(entries, key=lambda entry: -entry[1].st_mtime_ns):
-            size += status.st_size
-            if size > MAX_BYTES:
-                path.unlink()
-
-
-def _characters(usages: Sequence[Usage]) -> int:
+def characters_in(usages: Sequence[Usage]) -> int:
     return sum(len(usage.text) for usage in usages)
 
 

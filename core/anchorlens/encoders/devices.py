@@ -93,8 +93,6 @@ def choose_dtype(device: torch.device, name: str = "auto") -> torch.dtype:
     """bf16 where the hardware has it. Emulated, it is slower than fp32, and fp16 overflows in some models."""
     if name not in DTYPES:
         raise AnchorlensError(f"{name!r} is not a number type. Use {', '.join(DTYPES)}.")
-    if name == "int16":
-        return torch.float32
     if name != "auto":
         return getattr(torch, name)
     if device.type == "cuda" and torch.cuda.get_device_capability(device) >= (8, 0):

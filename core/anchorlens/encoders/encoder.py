@@ -16,9 +16,9 @@ from anchorlens.encoders.devices import (
     memory_for,
     to_device,
 )
-from anchorlens.encoders.families.base import ContextualModel, LoadOptions, ModelInputs
 from anchorlens.encoders.loading import load_model
-from anchorlens.encoders.prompts import check_template, with_echo, with_prompt, with_template
+from anchorlens.encoders.model import ContextualModel, LoadOptions, ModelInputs
+from anchorlens.encoders.prompts import RowMaker, check_template
 from anchorlens.encoders.queue import small_batches
 from anchorlens.encoders.spec import Embedding, EncoderSpec, Report, no_report
 from anchorlens.encoders.tokens import Spans, TokenRows
@@ -64,6 +64,7 @@ class Encoder:
             loaded.name, loaded.revision, checked_layers(self.model, layers), echo, template, prompt
         )
         self.tokenizer = self.model.tokenizer
+        self.rows = RowMaker(self.tokenizer, self.spec, self.model.is_causal, self.model.start_token)
         self.dtype = self.model.dtype
         self.width = self.model.width
         self.batch_limits = BATCH_LIMITS[self.device.type]
@@ -129,16 +130,6 @@ class Encoder:
         for vector, ids, truncated in zip(vectors, subword_ids, rows.truncated.tolist(), strict=True):
             embeddings.append(Embedding(vector, self.tokenizer.subwords(rows, ids), truncated))
         return embeddings
-
-    def rows(self, spans: Spans) -> TokenRows:
-        """What the model is given for these spans."""
-        if self.spec.template:
-            spans = with_template(spans, self.spec.template)
-        if self.spec.echo:
-            spans = with_echo(spans)
-        if self.spec.prompt:
-            spans = with_prompt(spans, self.spec.prompt)
-        return self.model.rows(spans)
 
     def cost(self, texts: Sequence[str], span_counts: np.ndarray) -> np.ndarray:
         """The most tokens that the model is given for texts with so many spans each."""

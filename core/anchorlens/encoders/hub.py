@@ -137,6 +137,12 @@ def _fetch_file(name: str, file: str, revision: str | None, report: Report) -> P
     return Path(huggingface_hub.hf_hub_download(name, file, revision=revision, tqdm_class=ReportingBar))
 
 
+def sentencepiece_advice(error: Exception) -> str:
+    """transformers needs two more packages for an old tokenizer that has no tokenizer.json."""
+    is_missing = "sentencepiece" in str(error).lower() or "protobuf" in str(error).lower()
+    return '. Run: pip install "anchorlens[sentencepiece]"' if is_missing else ""
+
+
 def _explain(name: str, error: Exception, has_begun: bool = False) -> str:
     if isinstance(error, GatedRepoError):
         return f"it is gated. Accept its terms at https://huggingface.co/{name}, and then run: hf auth login"
@@ -146,6 +152,8 @@ def _explain(name: str, error: Exception, has_begun: bool = False) -> str:
         return (
             "it has no config.json, so it is not a whole transformers model. Merge a LoRA adapter into its base first."
         )
+    if advice := sentencepiece_advice(error):
+        return f"{first_sentence(error)}{advice}"
     if has_begun and not isinstance(error, LocalEntryNotFoundError):
         return f"its download broke off: {first_sentence(error)}. Try again."
     return f"{first_sentence(error)}. Check the name, and that huggingface.co can be reached."

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from anchorlens.encoders import hub
-from anchorlens.encoders.families import FAMILIES
-from anchorlens.encoders.families.base import ContextualModel, LoadOptions
-from anchorlens.encoders.families.transformer import quiet
+from anchorlens.encoders.elmo import ElmoModel
+from anchorlens.encoders.model import ContextualModel, LoadOptions
 from anchorlens.encoders.spec import shipped_model
+from anchorlens.encoders.transformer import TransformerModel, quiet
 from anchorlens.errors import ModelUnavailableError
-from anchorlens.utils.files import file_digest
+from anchorlens.io.files import file_digest
 
 SETTINGS_FILES = ("config.json", "tokenizer.json")
 SAMPLE_BYTES = 1 << 20
@@ -102,3 +102,10 @@ def _sampled_digest(files: list[Path]) -> str:
                 file.seek(offset)
                 digest.update(file.read(SAMPLE_BYTES))
     return digest.hexdigest()[:SAMPLED_DIGITS]
+
+
+# A folder goes to the first family that finds its weights there.
+FAMILIES: list[type[ContextualModel]] = [
+    ElmoModel,
+    TransformerModel,
+]

@@ -1,11 +1,13 @@
-"""Rewriting texts before a model sees them: marking the word, giving a text twice, and a prompt."""
+"""How a usage is put to a model: templates, echoes, prompts, and rows for a causal model."""
 
 import json
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from anchorlens.encoders.tokens import Spans
+from anchorlens.encoders.spec import EncoderSpec
+from anchorlens.encoders.tokens import Spans, SpanTokenizer, TokenRows, ranges, starts_of
 from anchorlens.errors import AnchorlensError, ModelUnavailableError
 
 PLACEHOLDER = "{word}"
@@ -54,3 +56,63 @@ def default_prompt(path: Path) -> str:
         return str(settings["prompts"][name]) if name else ""
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise ModelUnavailableError(f"its default prompt cannot be read from {path.name}") from error
+
+
+def without_unseen_tokens(rows: TokenRows) -> TokenRows:
+    """End each row at its last wanted subword. What follows cannot change a vector."""
+    row_of_subword = rows.row_of_span[rows.subword_span]
+    lengths = np.zeros_like(rows.row_length)
+    np.maximum.at(lengths, row_of_subword, rows.subword_index - rows.row_start[row_of_subword] + 1)
+    return replace(rows, row_length=lengths)
+
+
+def away_from_first_position(rows: TokenRows, start_token: int) -> TokenRows:
+    """Give each span that opens its row a row of its own, after a start token.
+
+    The first position holds a huge vector that is much the same for every word, so no word is taken from there.
+    """
+    row_of_subword = rows.row_of_span[rows.subword_span]
+    opening_spans = rows.subword_span[rows.subword_index == rows.row_start[row_of_subword]]
+    old_rows = rows.row_of_span[opening_spans]
+    last_subword = np.searchsorted(rows.subword_span, opening_spans, side="right") - 1
+    lengths = rows.subword_index[last_subword] - rows.row_start[old_rows] + 1
+
+    new_ids = np.insert(rows.ids[ranges(rows.row_start[old_rows], lengths)], starts_of(lengths), start_token)
+    new_starts = len(rows.ids) + starts_of(lengths + 1)
+    row_of_span = rows.row_of_span.copy()
+    row_of_span[opening_spans] = len(rows.row_start) + np.arange(len(opening_spans))
+    shift_of_span = np.zeros_like(row_of_span)
+    shift_of_span[opening_spans] = new_starts + 1 - rows.row_start[old_rows]
+    return replace(
+        rows,
+        ids=np.concatenate([rows.ids, new_ids]),
+        row_start=np.concatenate([rows.row_start, new_starts]),
+        row_length=np.concatenate([rows.row_length, lengths + 1]),
+        row_of_span=row_of_span,
+        subword_index=rows.subword_index + shift_of_span[rows.subword_span],
+    )
+
+
+@dataclass(frozen=True)
+class RowMaker:
+    """Makes what a model is given. It holds no weights, so worker processes can have a copy.
+
+    `start_token` is for a causal model whose tokenizer puts nothing before a text.
+    """
+
+    tokenizer: SpanTokenizer
+    spec: EncoderSpec
+    is_causal: bool
+    start_token: int | None
+
+    def __call__(self, spans: Spans) -> TokenRows:
+        if self.spec.template:
+            spans = with_template(spans, self.spec.template)
+        if self.spec.echo:
+            spans = with_echo(spans)
+        if self.spec.prompt:
+            spans = with_prompt(spans, self.spec.prompt)
+        rows = self.tokenizer.rows(spans)
+        if self.start_token is not None:
+            rows = away_from_first_position(rows, self.start_token)
+        return without_unseen_tokens(rows) if self.is_causal else rows

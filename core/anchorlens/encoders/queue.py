@@ -10,7 +10,6 @@ from anchorlens.encoders.spec import Embedding
 from anchorlens.text.usage import Usage
 
 Encode = Callable[[Sequence[Usage]], list[Embedding]]
-MAX_SHARING_A_PASS = 6
 MAX_INTERRUPTIONS = 8  # of one background pass, so that a file still advances in a busy class
 
 
@@ -75,8 +74,7 @@ class RequestQueue:
         urgent = [request for request in self._waiting if not request.background]
         if not urgent:
             return self._waiting[:1]
-        alike = [request for request in urgent if request.encode == urgent[0].encode]
-        return alike[:MAX_SHARING_A_PASS]
+        return [request for request in urgent if request.encode == urgent[0].encode]
 
 
 def _serve(requests: list[_Request]) -> None:

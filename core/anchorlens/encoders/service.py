@@ -15,7 +15,7 @@ from anchorlens.text.usage import Usage
 if TYPE_CHECKING:
     from anchorlens.encoders.encoder import Encoder
 
-CACHED_EMBEDDINGS = 4096
+CACHED_EMBEDDINGS = 20_000
 
 
 class ModelService:
@@ -64,12 +64,12 @@ class ModelService:
                 self._encoder = self._load()
             return self._encoder
 
-    def encode(self, usages: Sequence[Usage]) -> list[Embedding]:
+    def encode(self, usages: Sequence[Usage], background: bool = False) -> list[Embedding]:
         """Encode usages, remembering the most recent."""
         with self._state_lock:
             known = {usage: self._cache[usage.key] for usage in usages if usage.key in self._cache}
         if new := [usage for usage in dict.fromkeys(usages) if usage not in known]:
-            known.update(zip(new, self.encode_uncached(new), strict=True))
+            known.update(zip(new, self.encode_uncached(new, background), strict=True))
         with self._state_lock:
             for usage in new[-CACHED_EMBEDDINGS:]:
                 # A copy, or one row would keep its whole batch in memory.

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from anchorlens.errors import AnchorlensError
-from anchorlens.utils.paths import assets_folder
+from anchorlens.io.files import write_file
+from anchorlens.io.paths import assets_folder, user_folder
 
-DTYPES = ("auto", "float32", "bfloat16", "float16", "int16")  # int16 is still accepted, and runs as float32
+DTYPES = ("auto", "float32", "bfloat16", "float16")
 SMALL_ELMO = "elmo-small"
 
 Report = Callable[[str, float], None]  # is told a stage of loading, and how far it has come from 0 to 1
@@ -85,3 +89,40 @@ def parse_layers(typed: str) -> tuple[int, ...]:
             raise AnchorlensError(problem)
         layers.update(range(first, last + 1))
     return tuple(sorted(layers))
+
+
+IN_A_FOLDER = "./"
+
+
+def without_path(spec: EncoderSpec) -> EncoderSpec:
+    folder = Path(spec.model)
+    return replace(spec, model=IN_A_FOLDER + folder.name) if folder.is_absolute() else spec
+
+
+def remember(spec: EncoderSpec) -> None:
+    if Path(spec.model).is_absolute():
+        write_file(_record_of(spec), spec.model.encode())
+
+
+def located(spec: EncoderSpec, bundle: Path) -> EncoderSpec:
+    """With the model where this account last had it, or else beside the bundle."""
+    if not spec.model.startswith(IN_A_FOLDER):
+        return spec
+    with suppress(OSError):
+        remembered = _record_of(spec).read_text(encoding="utf-8")
+        if Path(remembered).is_dir():
+            return replace(spec, model=remembered)
+    return replace(spec, model=str(bundle.resolve().parent / Path(spec.model).name))
+
+
+def _record_of(spec: EncoderSpec) -> Path:
+    return user_folder() / "models" / f"{Path(str(spec.revision)).name}.txt"
+
+
+def checked_layer_list(given: Any) -> tuple[int, ...] | None:
+    if given is None:
+        return None
+    layers = list(given) if isinstance(given, Iterable) else [given]
+    if not layers or not all(isinstance(layer, Integral) for layer in layers):
+        raise AnchorlensError(f"layers is {given!r}; it must be whole numbers, such as range(7, 13).")
+    return tuple(sorted({int(layer) for layer in layers}))

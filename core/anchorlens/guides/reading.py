@@ -11,9 +11,8 @@ import numpy as np
 
 from anchorlens.anchors.run import is_run, read_run
 from anchorlens.errors import AnchorlensError
-from anchorlens.guides.keys import with_plain_words
 from anchorlens.guides.spacy_table import find_vocab, read_spacy
-from anchorlens.guides.table import WordTable
+from anchorlens.guides.table import WordTable, with_plain_words
 from anchorlens.guides.vector_files import read_vector_file
 from anchorlens.text.languages import ENGLISH, Language
 

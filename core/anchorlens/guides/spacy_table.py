@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from anchorlens.errors import AnchorlensError
+from anchorlens.errors import AnchorlensError, import_extra
 from anchorlens.guides.table import WordTable
 
 # spaCy's tag names have fixed keys, and are absent from strings.json. These are also ordinary words.
@@ -29,8 +29,8 @@ def find_vocab(folder: Path) -> Path | None:
 
 
 def read_spacy(vocab: Path) -> WordTable:
-    import msgpack
-
+    msgpack = import_extra("msgpack", "spacy", "Reading spaCy's vectors")
+    import_extra("murmurhash", "spacy", "Reading spaCy's vectors")
     try:
         vectors = np.load(vocab / "vectors", mmap_mode="r", allow_pickle=False)
         row_of_key = msgpack.unpackb((vocab / "key2row").read_bytes(), strict_map_key=False)

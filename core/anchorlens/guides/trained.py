@@ -9,9 +9,9 @@ import numpy as np
 
 from anchorlens.datasets.corpus import Corpus
 from anchorlens.guides.table import WordTable
+from anchorlens.io.files import writing
+from anchorlens.io.progress import progress_bar
 from anchorlens.text.words import words_of
-from anchorlens.utils.files import writing
-from anchorlens.utils.progress import progress_bar
 
 SMALL_CORPUS_WORDS = 2_000_000
 MIN_EPOCHS = 5

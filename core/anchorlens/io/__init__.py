@@ -1,1 +1,1 @@
-"""Files in and out: bytes to text, tables and documents."""
+"""Bytes to text, tables and documents; atomic writes, stored formats, SQLite, downloads and progress."""

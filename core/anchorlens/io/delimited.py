@@ -9,6 +9,7 @@ from itertools import chain, islice, tee
 
 from anchorlens.errors import AnchorlensError
 from anchorlens.io.source import MAX_RECORD_CHARACTERS, MAX_RECORD_VALUES, MAX_ROWS, Source
+from anchorlens.io.spreadsheet import unguarded
 from anchorlens.io.table import (
     MAX_COLUMNS,
     Header,
@@ -22,7 +23,6 @@ from anchorlens.io.table import (
     known_header,
     usual_width,
 )
-from anchorlens.utils.spreadsheet import unguarded
 
 SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
 NO_SEPARATOR = "\0"

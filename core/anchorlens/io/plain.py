@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from anchorlens.errors import AnchorlensError
+from anchorlens.errors import AnchorlensError, import_extra
 from anchorlens.io.delimited import CODE_FENCE
 from anchorlens.io.source import MAX_BYTES, MAX_PLAIN_LINE, Source
 
@@ -133,8 +133,7 @@ def is_pdf(source: Source) -> bool:
 
 
 def pdf_paragraphs(source: Source) -> Paragraphs:
-    import pypdf
-
+    pypdf = import_extra("pypdf", "pdf", "Reading a PDF")
     logging.getLogger("pypdf").setLevel(logging.ERROR)  # it notes each small flaw that it mends
     lines: list[str] = []
     with source.in_memory(4 * MAX_BYTES).open_raw() as raw:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from anchorlens.errors import AnchorlensError
 from anchorlens.io.source import MAX_ROWS
-from anchorlens.utils.spreadsheet import as_number
+from anchorlens.io.spreadsheet import as_number
 
 MAX_COLUMNS = 100
 # A small file can stand for a huge table, so what it grows to has limits too.

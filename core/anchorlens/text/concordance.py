@@ -7,11 +7,10 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from anchorlens.text.labels import spelled_alike
 from anchorlens.text.languages import Language
 from anchorlens.text.matching import Match
 from anchorlens.text.usage import Usage
-from anchorlens.text.words import MAX_SENTENCE_CHARACTERS, sentences_of
+from anchorlens.text.words import MAX_SENTENCE_CHARACTERS, sentences_of, spelled_alike
 
 MAX_USAGES = 2000
 REACH = MAX_SENTENCE_CHARACTERS + 100  # the characters kept on each side of a word, in which its sentence is found

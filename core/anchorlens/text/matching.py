@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import regex
 
+from anchorlens.arguments import check_text
 from anchorlens.errors import AnchorlensError
 from anchorlens.text.forms import inflections
 from anchorlens.text.languages import Language
 from anchorlens.text.words import SPACED_LETTER, is_unspaced, segmented_spans
-from anchorlens.utils.arguments import check_text
 
 MAX_WORD_CHARACTERS = 80
 QUOTES = '"“”'
@@ -20,6 +20,9 @@ QUOTES = '"“”'
 _LETTERS = re.compile(r"[^\W_]+")
 _PART_OF_WORD = regex.compile(rf"(?V1){SPACED_LETTER}|\p{{N}}")
 _NEGATION = re.compile(r"['’]t\b")  # "can't" is no form of "can"
+
+
+letter_runs = _LETTERS.findall
 
 
 class Match(NamedTuple):
@@ -47,6 +50,11 @@ class WordMatcher:
             else:
                 self._forms_by_start[_LETTERS.findall(form)[0]].append(form)
         self._starts = frozenset(self._forms_by_start)
+
+    @property
+    def first_runs(self) -> frozenset[str] | None:
+        """A text with a match has one of these among its `letter_runs`. None if a form may lie inside a longer run."""
+        return None if self._unspaced_forms else self._starts
 
     def find(self, text: str) -> list[Match]:
         """In the order of the text."""

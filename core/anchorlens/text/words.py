@@ -1,13 +1,15 @@
 """Splitting running text into sentences and words, in any script."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
 import regex
 import sentencex
 
+from anchorlens.errors import import_extra
 from anchorlens.text.languages import ENGLISH, Language
 
 MAX_SENTENCE_CHARACTERS = 400
@@ -51,15 +53,14 @@ def word_spans(text: str, language: Language = ENGLISH) -> list[tuple[int, int]]
 
 def segmented_spans(text: str) -> list[tuple[int, int]]:
     """ICU splits each run of an unspaced script. What lies between the runs is split as in any language."""
-    from icu4py.breakers import WordBreaker
-
+    breakers = import_extra("icu4py.breakers", "unspaced", "Finding words in a script without spaces")
     spans = []
     position = 0
     for run in _UNSPACED_RUN.finditer(text):
         spans += [match.span(1) for match in _ANY_WORD.finditer(text, position, run.start())]
         position = run.start()
         # ICU chooses its dictionary by script, not by locale. Its offsets count UTF-16 units, so they are not used.
-        for word in WordBreaker(run[0], "und"):
+        for word in breakers.WordBreaker(run[0], "und"):
             spans.append((position, position + len(word)))
             position += len(word)
     spans += [match.span(1) for match in _ANY_WORD.finditer(text, position)]
@@ -120,3 +121,19 @@ def _cut(sentence: str) -> list[str]:
 
 def _stripped(pieces: list[str]) -> Iterator[str]:
     return filter(None, map(str.strip, pieces))
+
+
+def label_key(label: str) -> str:
+    """The same for labels that differ only in case or spacing."""
+    return unicodedata.normalize("NFC", " ".join(label.split())).casefold()
+
+
+def spelled_alike(labels: Iterable[str]) -> list[str]:
+    """Each label as it was first spelled, so that "Animal" and "animal" are one."""
+    spellings: dict[str, str] = {}
+    return [spellings.setdefault(label_key(label), " ".join(label.split())) for label in labels]
+
+
+def in_natural_order(labels: Iterable[str]) -> list[str]:
+    """With "part 2" before "part 10"."""
+    return sorted(labels, key=lambda label: re.sub(r"\d+", lambda number: number[0].zfill(20), label_key(label)))

@@ -8,14 +8,13 @@ from importlib.metadata import version
 
 import numpy as np
 
-from anchorlens.analysis.flips import Flips
-from anchorlens.analysis.outcomes import SIDES
-from anchorlens.analysis.sides import LoadedSide
-from anchorlens.analysis.slices import SliceGain
-from anchorlens.analysis.wording import label
 from anchorlens.datasets.pairs import Pair
-from anchorlens.encoders.locations import without_path
-from anchorlens.utils.spreadsheet import as_csv
+from anchorlens.encoders.spec import without_path
+from anchorlens.evaluation.flips import SIDES, Flips
+from anchorlens.evaluation.sides import LoadedSide
+from anchorlens.evaluation.slices import SliceGain
+from anchorlens.evaluation.wording import label
+from anchorlens.io.spreadsheet import as_csv
 from anchorlens.workspace.notebook import Notebook
 
 CSV_ENCODING = "utf-8-sig"  # without the byte-order mark, Excel misreads UTF-8
@@ -24,12 +23,11 @@ Columns = dict[str, object]  # some or all of one exported row, by column name
 
 
 def provenance(
-    flips: Flips, sides: Mapping[str, LoadedSide], dataset: str, selection: str, predictions: str | None = None
+    flips: Flips, sides: Mapping[str, LoadedSide], dataset: str, selection: str, given: Mapping[str, str]
 ) -> Columns:
-    """`predictions` names another system's, where those stand in place of the side before."""
+    """`given` has the titles of the sides that no bundle holds."""
     columns: Columns = {"dataset": dataset, "dataset_digest": flips.pairs.digest[:16], "selection": selection}
-    if predictions:
-        columns["before_system"] = f"predictions: {predictions}"
+    columns |= {f"{name}_system": title for name, title in given.items()}
     for name, loaded in sides.items():
         encoder = without_path(loaded.bundle.encoder)
         columns[f"{name}_system"] = loaded.side.title

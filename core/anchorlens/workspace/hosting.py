@@ -1,4 +1,4 @@
-"""Serving other people: when the app is shared, and what its guests may do."""
+"""What the app offers: its bundles, when it is shared, and what its guests may do."""
 
 import ipaddress
 import os
@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from anchorlens.bundle.manifest import is_bundle
+from anchorlens.bundle.reading import shipped_bundles
 from anchorlens.encoders.service import ModelService
+from anchorlens.io.paths import builds_folder, folders_in
 from anchorlens.io.source import FileLimits
-from anchorlens.utils.paths import folders_in
 
 SHARED_VARIABLE = "ANCHORLENS_SHARED"
 TYPING_VARIABLE = "ANCHORLENS_TYPING"
@@ -76,3 +78,24 @@ def leave_a_core() -> None:
 def typing_folders() -> list[Path]:
     """The bundles whose models the host opened to guests."""
     return folders_in(TYPING_VARIABLE)
+
+
+BUNDLES_VARIABLE = "ANCHORLENS_BUNDLES"
+
+
+def offered_bundles(built: bool = True) -> dict[str, Path]:
+    """Folders by a unique name: those passed to the app, the shipped ones and, with `built`, the Build page's."""
+    shipped = {name: folder.resolve() for name, folder in shipped_bundles().items()}
+    folders = folders_in(BUNDLES_VARIABLE) + list(shipped.values())
+    if built:
+        folders += sorted(filter(is_bundle, builds_folder().glob("bundles/[!.]*")))
+
+    offered: dict[str, Path] = {}
+    for folder in map(Path.resolve, folders):
+        if folder in offered.values():
+            continue
+        name = folder.name
+        while name in offered or (name in shipped and shipped[name] != folder):
+            name += "+"
+        offered[name] = folder
+    return offered

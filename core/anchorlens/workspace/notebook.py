@@ -17,7 +17,7 @@ import msgspec
 
 from anchorlens.datasets.pairs import Pair
 from anchorlens.errors import AnchorlensError
-from anchorlens.workspace.database import Store
+from anchorlens.io.database import Store
 from anchorlens.workspace.hosting import OWNER
 
 VERSION = 1

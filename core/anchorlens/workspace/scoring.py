@@ -3,12 +3,12 @@
 import threading
 from pathlib import Path
 
-from anchorlens.benchmarks.scoring import score_bundle
 from anchorlens.bundle.reading import Bundle
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.encoders.service import model_service
 from anchorlens.encoders.spec import Embedding
 from anchorlens.errors import AnchorlensError
+from anchorlens.evaluation.scoring import score_bundle
 from anchorlens.text.usage import Usage
 from anchorlens.workspace.uploads import Upload
 

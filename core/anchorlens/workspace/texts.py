@@ -13,11 +13,11 @@ from pathlib import Path, PurePosixPath
 from anchorlens.datasets.collection import Collection
 from anchorlens.datasets.corpus import CorpusFile
 from anchorlens.errors import AnchorlensError
+from anchorlens.io.files import atomic_folder, write_file
 from anchorlens.io.source import FileLimits
-from anchorlens.text.labels import in_natural_order
+from anchorlens.io.stored import ManifestFormat
 from anchorlens.text.languages import Language
-from anchorlens.utils.files import atomic_folder, write_file
-from anchorlens.utils.manifests import ManifestFormat
+from anchorlens.text.words import in_natural_order
 from anchorlens.workspace import hosting
 
 MANIFEST = "text.json"

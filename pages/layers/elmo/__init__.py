@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from anchorlens.lessons.elmo import SECTIONS
-from anchorlens.results import bilm
-from anchorlens.results.elmo_records import shipped_bilm
+from anchorlens.present import elmo_wording as bilm
+from anchorlens.teaching.figures import SECTIONS, shipped_bilm
 from pages.layers.elmo import limits, predictions, tasks
 from pages.shared.tables import show_table
 from pages.shared.view import View

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from anchorlens.figures import elmo as figures
-from anchorlens.lessons import trophy
-from anchorlens.lessons.predictions import Guess
-from anchorlens.results import bilm
-from anchorlens.results.elmo_records import shipped_bilm
+from anchorlens.present import elmo as figures
+from anchorlens.present import elmo_wording as bilm
+from anchorlens.teaching import expectations as trophy
+from anchorlens.teaching.expectations import Guess
+from anchorlens.teaching.figures import shipped_bilm
 from anchorlens.text.usage import as_usage
 from pages.shared import charts, text
 from pages.shared.view import View

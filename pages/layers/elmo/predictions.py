@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from anchorlens.figures import elmo as figures
-from anchorlens.figures.escape import for_markdown
-from anchorlens.lessons.predictions import DIRECTIONS, Reading, describe_word, example_sentences, read_sentence
-from anchorlens.results.bilm import size_sentence
-from anchorlens.results.elmo_records import shipped_bilm
+from anchorlens.present import elmo as figures
+from anchorlens.present.elmo_wording import size_sentence
+from anchorlens.present.escape import for_markdown
+from anchorlens.teaching.expectations import DIRECTIONS, Reading, describe_word, example_sentences, read_sentence
+from anchorlens.teaching.figures import shipped_bilm
 from pages.shared import charts, text
 from pages.shared.view import View, widget_value
 

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from anchorlens.datasets.tasks import TASKS
-from anchorlens.figures import elmo as figures
-from anchorlens.results import tasks as results
-from anchorlens.results.elmo_records import TaskResult, shipped_tasks
+from anchorlens.present import elmo as figures
+from anchorlens.present import elmo_wording as results
+from anchorlens.teaching.figures import TaskResult, shipped_tasks
+from anchorlens.teaching.task_data import TASKS
 from pages.shared import charts
 from pages.shared.tables import show_table
 from pages.shared.view import View

@@ -1,1 +1,0 @@
-"""What `anchorlens doctor` looks at. None of it needs the network, a bundle or gensim."""

@@ -1,1 +1,0 @@
-"""ELMo as a language model: its training text, its output layer, the trainer, and the folder that it writes."""

@@ -1,0 +1,1 @@
+"""From pairs to verdicts: systems, scoring, thresholds, metrics, flips, slices and sweeps."""

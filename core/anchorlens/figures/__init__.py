@@ -1,1 +1,0 @@
-"""Figures: pure functions from arrays to Plotly figures, for light and dark pages alike."""

@@ -1,1 +1,0 @@
-"""What the Method, Usages and Layers pages compute."""

@@ -1,0 +1,1 @@
+"""ELMo as a language model: its training text, its output layer, and the trainer."""

@@ -1,0 +1,1 @@
+"""Words and their usages: neighbours, maps, explanations, senses and change."""
