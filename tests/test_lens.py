@@ -171,7 +171,7 @@ def test_the_exported_transform_is_that_of_the_lens(tiny_bundle, tmp_path):
 def test_build_gives_a_lens_on_the_new_bundle(tiny_model, corpus_file, guide_file, tmp_path, capsys):
     lens = anchorlens.build(tiny_model(), out=tmp_path / "new", corpus=corpus_file, guide=guide_file, layers=[1, 2])
     assert (lens.layers, list(open_bundle(tmp_path / "new").guides)) == ((1, 2), ["own"])
-    assert "Guide: own=" in capsys.readouterr().err
+    assert "Guide: own." in capsys.readouterr().err
     assert list(lens.evaluate("starter").index) == ["raw", "before", "after"]
     assert set(lens.flips("starter")["outcome"]) <= {"fixed", "broken", "right", "wrong"}
 

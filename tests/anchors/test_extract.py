@@ -17,7 +17,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from anchorlens.anchors import encode
 from anchorlens.anchors.distributed import ProcessGroup
 from anchorlens.anchors.plan import make_plan
-from anchorlens.anchors.run import MOMENTS, PLAN, read_run
+from anchorlens.anchors.run import CHECKPOINT, MOMENTS, PLAN, read_run
 from anchorlens.anchors.sums import RunningSums
 from anchorlens.datasets.corpus import find_corpus
 from anchorlens.encoders.batching import BATCH_LIMITS
@@ -165,13 +165,13 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(command, tiny_run, tmp_pat
 def test_a_checkpoint_from_an_earlier_release_resumes_to_a_run_without_moments(
     command, tiny_run, tmp_path, capsys, monkeypatch
 ):
-    def save_as_before_and_stop(sums, path):
+    def save_as_before_and_stop(sums):
         arrays = {"sums": sums.vectors.numpy(), "squares": sums.squares.numpy(), "done": sums.done}
-        files.write_arrays(path, arrays, {"tokens": sums.tokens})
+        files.write_arrays(tmp_path / "run" / CHECKPOINT, arrays, {"tokens": sums.tokens})
         raise AnchorlensError("Stopped.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(RunningSums, "save", save_as_before_and_stop)
+        patch.setattr(RunningSums, "snapshot", save_as_before_and_stop)
         patch.setattr(encode, "ROUND_SECONDS", 0)
         assert "Stopped" in run_failing(capsys, *command)
     assert run_json(capsys, *command)["tokens_resumed"] > 0

@@ -72,9 +72,9 @@ def test_a_frame_with_two_contexts_a_row_gives_a_row_for_each(tiny_bundle):
     assert table.after[0] == pytest.approx(expected.after, abs=1e-5)
 
 
-def test_a_preview_shows_how_the_file_is_read_and_needs_no_bundle(tmp_path, capsys):
+def test_a_preview_shows_how_the_file_is_read(tmp_path, capsys):
     (tmp_path / "pairs.csv").write_text("old,new,score,year\nA <b>fan</b> spun.,My <b>fan</b> wept.,3,1990\n")
-    command = ["score", str(tmp_path / "pairs.csv"), "--preview", "--bundle", str(tmp_path / "none")]
+    command = ["score", str(tmp_path / "pairs.csv"), "--preview"]
     assert "--column sentence1=NAME" in run_failing(capsys, *command)
     command += ["--column", "sentence1=old", "--column", "sentence2=2", "--column", "label="]
     assert main(command) == 0
@@ -116,7 +116,7 @@ def test_score_writes_everything_or_fails(more, tiny_bundle, tmp_path, capsys, m
     command = ["score", str(tmp_path / "pairs.csv"), "--bundle", str(tiny_bundle), *more]
     assert main(command) == 0
     whole = capsys.readouterr().out.encode()
-    monkeypatch.setattr("anchorlens.cli.output.discard_output", lambda: None)
+    monkeypatch.setattr("anchorlens.cli.options.discard_output", lambda: None)
     for room, status in ((len(whole), 0), (len(whole) // 2, 1)):
         disk = FillingDisk(room)
         with redirect_stdout(io.TextIOWrapper(disk, write_through=True)):

@@ -4,12 +4,11 @@ import pytest
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
 
+import anchorlens
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.benchmarks import PAIR_DATASETS
 from anchorlens.datasets.starter import starter_pairs
 from anchorlens.encoders.service import ModelService
-from anchorlens.evaluation.system import System
-from anchorlens.evaluation.tables import evaluate_pairs
 from anchorlens.io.paths import workspace_folder
 from anchorlens.workspace import guests, hosting
 from anchorlens.workspace.notebook import Notebook
@@ -108,7 +107,7 @@ def test_scores_for_part_of_a_benchmark_are_set_against_the_model(visited, publi
     data = "\n".join(f"{50 * label + 7}" for label in loaded.labels[rows]).encode()
     kept = keep_predictions(workspace_folder(), "llm.txt", data, loaded, None, hosting.OWNER)
     app = visited("flips", pairs=pairs, before=f"file:{kept.name}", tab=tab, pair=loaded.keys[rows[0]])
-    expected = evaluate_pairs(System(open_bundle("roberta-base")), pairs).score["after"]
+    expected = anchorlens.load().evaluate(pairs).score["after"]
     shown = ["100.0%", f"{expected:.1%}"] if pairs == "wic" else ["1.000", f"{expected:.3f}"]
     assert list(figures(app).values()) == shown
 
@@ -120,5 +119,5 @@ def test_a_change_of_system_drops_the_dragged_threshold(visited):
 
 
 def test_it_opens_on_the_accuracy_that_evaluate_gives(visited, public_data):
-    expected = evaluate_pairs(System(open_bundle("roberta-base")), "wic").score
+    expected = anchorlens.load().evaluate("wic").score
     assert figures(visited("flips")) == {f"Accuracy {space}": f"{expected[space]:.1%}" for space in expected.index}

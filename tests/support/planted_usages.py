@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from anchorlens.anchors.plan import make_plan
-from anchorlens.anchors.run import read_run_manifest
+from anchorlens.anchors.plan import Topics, make_plan
+from anchorlens.anchors.run import read_run_manifest, topic_word_range
 from anchorlens.anchors.sums import RunningSums
 from anchorlens.datasets.corpus import find_corpus
 
@@ -30,8 +30,13 @@ class Planted:
         """The usages go into the sums in a random order."""
         vectors = self.vectors if vectors is None else vectors
         sums = RunningSums.empty(self.plan, vectors.shape[1], torch.device("cpu"))
+        plan, words = self.plan, self.plan.vocabulary.words
+        texts = np.repeat(np.arange(len(plan.usage_bounds) - 1), np.diff(plan.usage_bounds))
+        topic_ids = {words[row]: row for row in topic_word_range(plan.vocabulary.counts)}
+        topics = Topics.of([plan.sentence(text) for text in range(texts[-1] + 1)], topic_ids, plan.language)
         for usages in np.array_split(np.random.default_rng(0).permutation(len(vectors)), batches):
-            sums.add(usages, self.plan.word[usages], torch.tensor(vectors[usages], dtype=torch.float32), tokens=1)
+            batch = torch.tensor(vectors[usages], dtype=torch.float32)
+            sums.add(usages, plan.word[usages].astype(np.int64), batch, texts[usages], topics)
         return sums.finish(self.plan, MANIFEST)
 
 

@@ -89,9 +89,9 @@ def test_shares_by_group_and_a_group_of_one():
 def test_stopped_encoding_is_taken_up_where_it_stopped(tiny_bundle, monkeypatch, on_disk):
     system = System(open_bundle(tiny_bundle))
     usages = [as_usage(f"A [dog] {number} {on_disk}.") for number in range(70)]
-    expected = [embedding.vector for embedding in system.model.encode(usages)]
+    expected = [embedding.vector for embedding in system.model.encode_uncached(usages)]
     asked, encode = [], system.model.encode_uncached
-    monkeypatch.setattr(system.model, "encode_uncached", lambda new, **more: asked.extend(new) or encode(new, **more))
+    monkeypatch.setattr(system.model, "encode_uncached", lambda new, *more: asked.extend(new) or encode(new, *more))
     with pytest.raises(ZeroDivisionError):
         usage_vectors(system, usages, lambda _: 1 / 0, on_disk)
     np.testing.assert_allclose(usage_vectors(system, usages, lambda _: None, on_disk), expected, atol=1e-5)

@@ -136,7 +136,7 @@ def evaluate(
     json: o.Json = False,
 ) -> None:
     """Score a bundle on Usim, WiC, CoSimLex and SCWS, or on your own pairs."""
-    from anchorlens.building.saved_scores import save_benchmark_scores
+    from anchorlens.building.saved_scores import check_can_save, save_benchmark_scores
     from anchorlens.datasets.benchmarks import BENCHMARKS
     from anchorlens.encoders.cache import CachedEncoder
     from anchorlens.evaluation import benchmarks
@@ -147,6 +147,8 @@ def evaluate(
     if not pairs and (column or predictions or fit):
         raise AnchorlensError("--column, --predictions and --fit are for a file of pairs. Give it with --pairs FILE.")
     system = o.open_system(bundle, guide, recipe, alpha)
+    if save:
+        check_can_save(system.bundle)
     cache = CachedEncoder(system.bundle.encoder, device, dtype, refresh=live)
     if pairs:
         given = open_pairs(pairs, system.language, o.parse_columns(column), encoding)
