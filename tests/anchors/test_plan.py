@@ -43,7 +43,7 @@ def test_every_word_gets_all_its_contexts_up_to_the_cap(tmp_path, seed):
 
     nothing = np.zeros(len(plan.word), dtype=bool)
     window = plan.window(plan.unfinished(nothing), nothing)
-    spans, usages = window.spans(), window.usages
+    spans, usages = window.split({})[0], window.usages
     found = [spans.texts[i][a:b] for i, a, b in zip(spans.text, spans.start, spans.end, strict=True)]
     assert found == [expected[word] for word in plan.word[usages]]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from anchorlens.anchors.plan import Topics, make_plan
+from anchorlens.anchors.plan import make_plan
 from anchorlens.anchors.run import read_run_manifest, topic_word_range
 from anchorlens.anchors.sums import RunningSums
 from anchorlens.datasets.corpus import find_corpus
@@ -33,7 +33,7 @@ class Planted:
         plan, words = self.plan, self.plan.vocabulary.words
         texts = np.repeat(np.arange(len(plan.usage_bounds) - 1), np.diff(plan.usage_bounds))
         topic_ids = {words[row]: row for row in topic_word_range(plan.vocabulary.counts)}
-        topics = Topics.of([plan.sentence(text) for text in range(texts[-1] + 1)], topic_ids, plan.language)
+        _, topics = plan.window(np.arange(texts[-1] + 1), np.zeros(len(plan.word), bool)).split(topic_ids)
         for usages in np.array_split(np.random.default_rng(0).permutation(len(vectors)), batches):
             batch = torch.tensor(vectors[usages], dtype=torch.float32)
             sums.add(usages, plan.word[usages].astype(np.int64), batch, texts[usages], topics)

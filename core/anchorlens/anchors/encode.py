@@ -8,12 +8,11 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from anchorlens.anchors.distributed import ProcessGroup
 from anchorlens.anchors.plan import Plan, prepare_window
-from anchorlens.anchors.run import (
-    topic_word_range,
-)
+from anchorlens.anchors.run import topic_word_range
 from anchorlens.anchors.sums import RunningSums
 from anchorlens.encoders.encoder import Encoder
 from anchorlens.io.parallel import parallel_map, process_count
@@ -22,14 +21,11 @@ from anchorlens.io.stored import write_arrays
 
 # Sentences tokenized and sorted by length at a time: enough to fill batches of like length.
 WINDOW_SENTENCES = {"cpu": 16384, "mps": 16384, "cuda": 32768}
-
-
 # A round and its write together stay under 15 s, or 2% of a long run.
 ROUND_SECONDS = 10.0
-
-
 ROUND_SHARE = 0.01
 MAX_WORKERS = 6
+MIN_WIDTH_FOR_THREADS = 128  # a narrower model's steps are so short that its threads would only wait for the workers
 
 
 def encode_plan(
@@ -57,7 +53,8 @@ def encode_plan(
             writes.append(writer.submit(write_arrays, checkpoint, *sums.snapshot()))
 
     bar = progress_bar("Encoding", remaining, " usages", show_progress and group.is_main)
-    with bar, closing(batches), ThreadPoolExecutor(1) as writer:
+    threads = threadpool_limits(1 if encoder.width < MIN_WIDTH_FOR_THREADS else None, "openmp")
+    with bar, threads, closing(batches), ThreadPoolExecutor(1) as writer:
         while True:
             has_more = _run_round(batches, round_seconds, bar.update)
             sums.merge(group)

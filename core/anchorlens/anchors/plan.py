@@ -19,7 +19,7 @@ from anchorlens.io.files import scratch_folder, writing
 from anchorlens.io.progress import progress_bar
 from anchorlens.io.stored import read_arrays, write_arrays
 from anchorlens.text.languages import ENGLISH, Language
-from anchorlens.text.words import word_spans, words_of
+from anchorlens.text.words import word_spans
 
 MIN_GOOD_WORDS = 8
 MAX_GOOD_WORDS = 40
@@ -80,6 +80,13 @@ class Plan:
         return cls(vocabulary, language=language, **arrays)
 
 
+class Topics(NamedTuple):
+    """Each text's topic words once: those of text i are `ids[bounds[i] : bounds[i + 1]]`."""
+
+    ids: np.ndarray
+    bounds: np.ndarray
+
+
 @dataclass(frozen=True)
 class Window:
     """A part of a plan, to hand to another process. Usage i is word `position[i]` of text `text[i]`."""
@@ -90,11 +97,19 @@ class Window:
     position: np.ndarray
     language: Language
 
-    def spans(self) -> Spans:
-        by_text = [word_spans(text, self.language) for text in self.texts]
-        edges = np.fromiter(chain.from_iterable(chain.from_iterable(by_text)), np.int64).reshape(-1, 2)
-        first_word = starts_of(np.array([len(spans) for spans in by_text]))
-        return Spans(self.texts, self.text, *edges[first_word[self.text] + self.position].T)
+    def split(self, topic_ids: Mapping[str, int]) -> tuple[Spans, Topics]:
+        """The usages' spans and the texts' topic words, from one pass over each text."""
+        edges = array("q")
+        first_words = []
+        topics = []
+        for text in self.texts:
+            spans = word_spans(text, self.language)
+            first_words.append(len(edges) // 2)
+            edges.extend(chain.from_iterable(spans))
+            topics.append({topic_ids.get(text[start:end]) for start, end in spans} - {None})
+        usage_edges = np.reshape(edges, (-1, 2))[np.array(first_words)[self.text] + self.position]
+        topic_words = np.fromiter(chain.from_iterable(topics), np.int64)
+        return Spans(self.texts, self.text, *usage_edges.T), Topics(topic_words, np.cumsum([0, *map(len, topics)]))
 
 
 def make_plan(
@@ -211,18 +226,7 @@ def _collect(candidates: Candidates, chosen: np.ndarray, counted: np.ndarray, la
     )
 
 
-class Topics(NamedTuple):
-    """Each text's topic words once: those of text i are `ids[bounds[i] : bounds[i + 1]]`."""
-
-    ids: np.ndarray
-    bounds: np.ndarray
-
-    @classmethod
-    def of(cls, texts: Sequence[str], topic_ids: Mapping[str, int], language: Language) -> "Topics":
-        found = [set(map(topic_ids.get, words_of(text, language))) - {None} for text in texts]
-        return cls(np.fromiter(chain.from_iterable(found), np.int64), np.cumsum([0, *map(len, found)]))
-
-
 def prepare_window(window: Window, rows_of: RowMaker, topic_ids: Mapping[str, int]) -> tuple[Window, TokenRows, Topics]:
     """All the work on text that encoding needs. It imports no torch, so a worker starts quickly."""
-    return replace(window, texts=[]), rows_of(window.spans()), Topics.of(window.texts, topic_ids, window.language)
+    spans, topics = window.split(topic_ids)
+    return replace(window, texts=[]), rows_of(spans), topics

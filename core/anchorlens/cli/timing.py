@@ -53,7 +53,7 @@ class Workload:
     def usages(self) -> list[Usage]:
         """The plan's usages, shuffled so that any first part is a fair sample."""
         plan = self.plan()
-        spans = plan.window(np.arange(len(plan.usage_bounds) - 1), np.zeros(len(plan.word), dtype=bool)).spans()
+        spans, _ = plan.window(np.arange(len(plan.usage_bounds) - 1), np.zeros(len(plan.word), dtype=bool)).split({})
         order = np.random.default_rng(0).permutation(len(spans.text))
         return [Usage(spans.texts[spans.text[i]], int(spans.start[i]), int(spans.end[i])) for i in order]
 
