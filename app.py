@@ -69,11 +69,11 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 
 def prepare() -> None:
-    page_modules()
     from anchorlens.workspace import hosting
 
     if hosting.is_shared(st.get_option("server.address")):
-        hosting.leave_a_core()
+        hosting.share_cores()
+    page_modules()
 
 
 # With a pages/ folder beside it, a plain script would be blank when the first visit is a deep link.

@@ -21,11 +21,10 @@ def cosine_matrix(vectors: np.ndarray) -> np.ndarray:
 
 def principal_axes(rows: np.ndarray, count: int) -> np.ndarray:
     """As columns, strongest first. Each is signed so that its largest entry is positive, and so repeats."""
-    from sklearn.decomposition import PCA
-
-    solver = "full" if len(rows) < rows.shape[1] else "covariance_eigh"  # both are exact
-    with np.errstate(invalid="ignore"):  # equal rows have no variance to share out
-        return PCA(count, svd_solver=solver).fit(rows).components_.T
+    centred = rows - rows.mean(axis=0)
+    smaller = centred if len(rows) < rows.shape[1] else centred.T @ centred  # both have the same axes
+    axes = np.linalg.svd(smaller, full_matrices=False)[2][:count]
+    return axes.T * np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])
 
 
 def top_k(scores: np.ndarray, k: int) -> np.ndarray:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 
@@ -20,8 +20,6 @@ CACHED_EMBEDDINGS = 20_000
 
 class ModelService:
     """`stage` and `share` say how far loading has come, and `failure` why it stopped."""
-
-    max_threads: ClassVar[int | None] = None  # for every model; None leaves the choice to torch
 
     def __init__(self, spec: EncoderSpec, device: str = "auto") -> None:
         self.spec = spec
@@ -94,12 +92,8 @@ class ModelService:
 
     def _load(self) -> "Encoder":
         try:
-            import torch
-
             from anchorlens.encoders.encoder import Encoder
 
-            if self.max_threads:
-                torch.set_num_threads(self.max_threads)
             self._report("Loading the model", 0.5)
             # Typed sentences are few. In bf16 their cosines would shift in the third decimal with whatever shared
             # their batch.

@@ -9,13 +9,11 @@ from urllib.parse import urlsplit
 
 from anchorlens.bundle.manifest import is_bundle
 from anchorlens.bundle.reading import shipped_bundles
-from anchorlens.encoders.service import ModelService
 from anchorlens.io.paths import builds_folder, folders_in
 from anchorlens.io.source import FileLimits
 
 SHARED_VARIABLE = "ANCHORLENS_SHARED"
 TYPING_VARIABLE = "ANCHORLENS_TYPING"
-MAX_MODEL_THREADS = 8
 PROXY_HEADERS = ("forwarded", "via", "x-real-ip", "x-client-ip", "true-client-ip", "cf-connecting-ip")
 
 
@@ -65,13 +63,11 @@ def is_direct_visit(headers: Mapping[str, str]) -> bool:
     return is_loopback(host) and is_loopback(origin)
 
 
-def leave_a_core() -> None:
-    """Keep a core for visitors' pages. The model's threads all wait whenever one of them loses its core."""
+def share_cores() -> None:
+    """Let the model's threads sleep between its steps, where they would spin on the cores that pages need."""
     from threadpoolctl import threadpool_limits
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if "OMP_NUM_THREADS" not in os.environ:
-        ModelService.max_threads = min(max(1, cores - 1), MAX_MODEL_THREADS)
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # read when torch is imported
     threadpool_limits(1, "blas")
 
 
