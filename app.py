@@ -13,7 +13,7 @@ from starlette.middleware.base import BaseHTTPMiddleware
 from anchorlens.io.paths import assets_folder
 from pages.shared import entrance
 
-BUNDLE_PAGES = ("Map", "Flips", "Method", "Usages")  # these cannot show a model that has no bundle
+BUNDLE_PAGES = ("Map", "Flips", "Method", "Usages", "Senses", "Change")  # these cannot show a model that has no bundle
 # The model's thread needs the interpreter back after each of its hundreds of steps. At Python's own 5 ms, one busy
 # page or one file being read would add a second to a typed pair.
 SWITCH_SECONDS = 0.0002
@@ -21,16 +21,27 @@ _IMPORTING = threading.Lock()
 
 
 def page_modules() -> dict[str, list[ModuleType]]:
-    """The pages, grouped by what one comes to do."""
+    """The main pages, which are one click away, and a menu of lessons."""
     with _IMPORTING:
-        from pages import build, compare, flips, layers, map, method, results, sweep, usages
+        from pages import build, change, compare, flips, layers, map, method, results, senses, sweep, usages
 
-    return {
-        "Explore": [compare, map, usages],
-        "Analyse": [flips, sweep, results],
-        "Learn": [method, layers],
-        "Build": [build],
-    }
+    return {"": [compare, map, senses, change, flips, sweep, results, build], "Learn": [method, usages, layers]}
+
+
+def settings_for(title: str) -> str:
+    """The sidebar's settings that change a page, as it stands."""
+    from pages.shared.view import View
+
+    match title:
+        case "Results" | "Build":
+            return ""
+        case "Sweep":
+            return "bundle" if View.peek("sweep", "new") else ""  # an upload is read in the bundle's language
+        case "Layers" if View.peek("layers", "tab") not in ("", "A pair"):
+            return ""
+        case "Method":
+            return "bundle guide"
+    return "bundle guide recipe alpha"
 
 
 def main() -> None:
@@ -46,17 +57,18 @@ def main() -> None:
     styles.add()
     view.begin()
     opened = False
+    settings = settings_for(page.title)
     with text.problems_shown():
-        sidebar.show()
+        sidebar.show(settings)
         opened = True
-    sidebar.show_visitor()
+    sidebar.show_visitor(has_sidebar=bool(settings))
     if opened or page.title == "Build":  # which may be the way to mend a damaged bundle
         with text.problems_shown():
             if new_model.typed_name() and page.title in BUNDLE_PAGES:
                 new_model.offer_build()
             page.run()
     view.finish()
-    if opened:
+    if opened and "recipe" in settings:
         sidebar.show_model()
 
 
@@ -77,4 +89,4 @@ def prepare() -> None:
 
 
 # With a pages/ folder beside it, a plain script would be blank when the first visit is a deep link.
-app = st.App(main, lifespan=lifespan, middleware=[Middleware(BaseHTTPMiddleware, dispatch=entrance.take_key)])
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(BaseHTTPMiddleware, dispatch=entrance.lead_on)])

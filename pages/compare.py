@@ -1,6 +1,7 @@
 """Compare: the cosine of usages before and after the transform."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import combinations
 
 import streamlit as st
@@ -8,26 +9,25 @@ from streamlit.navigation.page import StreamlitPage
 
 from anchorlens.encoders.spec import Embedding
 from anchorlens.evaluation.comparison import PairwiseCosines, raw_answer, raw_cosines
-from anchorlens.evaluation.wording import group_answer, no_threshold_notice, pair_answer, threshold_source
-from anchorlens.present import gauges
-from anchorlens.present.escape import for_html, isolated
+from anchorlens.evaluation.wording import group_answer, guide_title, no_threshold_notice, pair_answer, threshold_source
+from anchorlens.present import gauges, markup, report
+from anchorlens.present.escape import for_html
 from anchorlens.teaching.examples import Example, examples
 from anchorlens.text.languages import ENGLISH
 from anchorlens.text.usage import Usage
 from anchorlens.words.neighbours import Neighbourhood
-from pages.shared import explanation, loaders, model, new_model, sentences, sidebar, targets, text
+from pages.shared import explanation, loaders, model, new_model, sentences, sidebar, tables, targets, visitor
 from pages.shared.view import View, page_fragment
+from pages.words import work
 
 INTRODUCTION = (
-    "A language model gives a word a different vector in every sentence. Anchorlens shows how alike those vectors are, "
-    "before and after a transform that pulls them towards static word vectors, which give each word only one."
+    "A language model gives a word a new vector in every sentence. The transform pulls those towards static vectors."
 )
 NEAREST = 5
-MAX_NAMED = 40  # characters of a word that the answer repeats
 
 
 def route() -> StreamlitPage:
-    return st.Page(page, title="Compare", icon=":material/compare_arrows:", url_path="compare", default=True)
+    return st.Page(page, title="Compare", url_path="compare", default=True)
 
 
 def page() -> None:
@@ -38,7 +38,7 @@ def page() -> None:
 
 @page_fragment
 def _ask_and_answer() -> None:
-    view = View.open("compare", f"{sentences.NAMES} why")
+    view = View.open("compare", f"{sentences.NAMES} why define")
     system = sidebar.current_system()
     offered = examples(loaders.dataset_if_present("wic"))
     typed, example = sentences.ask(view, offered)
@@ -60,12 +60,12 @@ def _ask_and_answer() -> None:
         _show_cosines_alone(view, pairwise)
         return
     if len(usages) > 2:
-        answer = _answer_html(*group_answer(pairwise.matrices, pairwise.thresholds), _notice(example, pairwise))
+        answer = markup.answer_html(*group_answer(pairwise.matrices, pairwise.thresholds), _notice(example, pairwise))
         st.html(answer + gauges.matrices_html(pairwise.matrices, [usage.word for usage in usages]))
         example = None
     first, second = _choose_pair(view, len(usages))
     _show_pair(pairwise, first, second, example)
-    explanation.show(view, system, usages[first], usages[second])
+    _show_more(view, pairwise, first, second)
     st.html(f'<div class="al-details">{_neighbours_html(pairwise)}{_guides_html(pairwise, first, second)}</div>')
 
 
@@ -76,11 +76,24 @@ def _show_cosines_alone(view: View, pairwise: PairwiseCosines) -> None:
         st.html(gauges.matrices_html(pairwise.matrices, [usage.word for usage in usages]))
     first, second = _choose_pair(view, len(usages))
     cosines = pairwise.cosines(first, second)
-    headline = f"With the transform, the similarity (cosine) is {cosines['after']:.3f}."
     cards = gauges.cards_html(cosines, {}, system.recipe)
-    st.html(_answer_html(headline, "", no_threshold_notice(system.bundle, system.alpha)) + cards)
-    explanation.show(view, system, usages[first], usages[second])
+    st.html(markup.answer_html("No verdict.", no_threshold_notice(system.bundle, system.alpha)) + cards)
+    _show_more(view, pairwise, first, second)
     st.html(f'<div class="al-details">{_neighbours_html(pairwise)}</div>')
+
+
+def _show_more(view: View, pairwise: PairwiseCosines, first: int, second: int) -> None:
+    system = pairwise.system
+    explanation.show(view, system, pairwise.usages[first], pairwise.usages[second], numbers=(first + 1, second + 1))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        dictionary = work.dictionary(system)
+        # Definitions cost the model many times what a pair does, so a class gets them only on request.
+        is_wanted = dictionary and view.toggle(st.toggle, "Definitions", "define", default=not visitor.is_guest())
+        work.offer_wordnet(system)
+        page = partial(report.sentences_section, pairwise)
+        tables.download_page(lambda: report.page([page()], report.origin(system)), "compare")
+    if is_wanted:
+        st.html(markup.tags_html(pairwise.usages, work.tags(system, pairwise.usages, dictionary)))
 
 
 def _show_raw_only(view: View, usages: list[Usage]) -> None:
@@ -93,10 +106,12 @@ def _show_raw_only(view: View, usages: list[Usage]) -> None:
     cosine = float(cosines.matrix[first, second])
     cards = gauges.card_html(gauges.TITLES["raw"], gauges.SUBTITLES["raw"], cosine)
     cards += gauges.card_html("Unrelated words", "Their mean, over eight English words", cosines.unrelated)
-    st.html(_answer_html(*raw_answer(cosine, cosines.unrelated)) + f'<div class="al-cards">{cards}</div>')
+    st.html(markup.answer_html(*raw_answer(cosine, cosines.unrelated)) + f'<div class="al-cards">{cards}</div>')
     cards = ""
     for usage, embedding in zip(usages, cosines.embeddings, strict=True):
-        cards += f'<div class="al-card">{text.usage_html(usage)}{text.subwords_html(usage, embedding.subwords)}</div>'
+        cards += (
+            f'<div class="al-card">{markup.usage_html(usage)}{markup.subwords_html(usage, embedding.subwords)}</div>'
+        )
     st.html(f'<div class="al-cards">{cards}</div>')
 
 
@@ -125,18 +140,11 @@ def _notice(example: Example | None, pairwise: PairwiseCosines) -> str:
     return example.notice(pairwise) if example else ""
 
 
-def _answer_html(headline: str, reason: str, notice: str = "") -> str:
-    small = f'<span class="al-small">{for_html(notice)}</span>' if notice else ""
-    return f'<p class="al-answer" role="status"><b>{for_html(headline)}</b> {for_html(reason)}{small}</p>'
-
-
 def _show_pair(pairwise: PairwiseCosines, first: int, second: int, example: Example | None) -> None:
     cosines = pairwise.cosines(first, second)
-    words = [isolated(pairwise.usages[index].word[:MAX_NAMED]) for index in (first, second)]
-    answer = _answer_html(*pair_answer(words, cosines, pairwise.thresholds), _notice(example, pairwise))
+    answer = markup.answer_html(*pair_answer(cosines, pairwise.thresholds), _notice(example, pairwise))
     legend = (
-        "The hills are pairs whose senses are known: where they overlap, a verdict is often wrong. The dashed "
-        f"threshold is fitted on {threshold_source(pairwise.system.bundle)}."
+        f"The hills are labelled pairs. The dashed threshold is fitted on {threshold_source(pairwise.system.bundle)}."
     )
     cards = gauges.cards_html(cosines, pairwise.reference_scores, pairwise.system.recipe)
     st.html(f'{answer}{cards}<p class="al-small">{for_html(legend)}</p>')
@@ -150,12 +158,14 @@ def _neighbours_html(pairwise: PairwiseCosines) -> str:
     cards = ""
     for usage, embedding in zip(pairwise.usages, pairwise.embeddings, strict=True):
         neighbourhood = Neighbourhood.of_vector(pairwise.system, embedding.vector, NEAREST)
-        rows = text.subwords_html(usage, embedding.subwords) + text.neighbourhood_html(neighbourhood)
-        cards += f'<div class="al-card">{text.usage_html(usage)}{rows}</div>'
+        rows = markup.subwords_html(usage, embedding.subwords) + markup.neighbourhood_html(neighbourhood)
+        cards += f'<div class="al-card">{markup.usage_html(usage)}{rows}</div>'
     note = "The words whose average vectors (anchors) lie nearest. The transform loses the blue and gains the orange."
     return _section_html("Nearest words", note, cards)
 
 
 def _guides_html(pairwise: PairwiseCosines, first: int, second: int) -> str:
-    note = "The same pair under each set of static vectors. A dot is its cosine, and a tick the threshold."
-    return _section_html("Other static vectors", note, gauges.margins_html(pairwise.under_every_guide(first, second)))
+    note = "A dot is this pair's cosine, and a tick the threshold."
+    own = f"After, {guide_title(pairwise.system.guide)}"
+    others = [one for one in pairwise.under_every_guide(first, second) if one.space == "after" and one.title != own]
+    return _section_html("Other static vectors", note, gauges.margins_html(others)) if others else ""

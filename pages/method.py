@@ -20,7 +20,7 @@ STRENGTH_HELP = "How far words are pulled towards their static vectors. The pape
 
 
 def route() -> StreamlitPage:
-    return st.Page(page, title="Method", icon=":material/school:", url_path="method")
+    return st.Page(page, title="Method", url_path="method")
 
 
 def page() -> None:
@@ -56,7 +56,7 @@ def _show_step(view: View, step: str) -> None:
             "Choose another model, or the last step."
         )
     guide = system.guide if system.guide in bundle.word_guides else bundle.default_guide
-    alpha = view.number("move", system.alpha, 0.0, 1.0)
+    alpha = view.number("move", sidebar.DEFAULT_ALPHA, 0.0, 1.0)
     walkthrough = loaders.walkthrough(bundle, guide)
 
     left, right = st.columns([3, 2], gap="large")
@@ -75,6 +75,6 @@ def _show_step(view: View, step: str) -> None:
     if guide != system.guide:
         always += f", with {for_markdown(guide_title(guide))} in place of the topic guide"
     st.caption(
-        f"{always}. The plane shows {walkthrough.measures.variance_shown:.0%} of these anchors' variance, so trust the "
-        "numbers, which are measured in the full space. The usages are the starter sentences."
+        f"{always}. The picture follows a few words in a plane with {walkthrough.measures.variance_shown:.0%} of their "
+        f"variance. The figures are for {len(walkthrough.words)} words, in the full space."
     )

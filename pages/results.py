@@ -24,7 +24,7 @@ _guides_forest = cache(result_charts.guides_forest)
 
 
 def route() -> StreamlitPage:
-    return st.Page(page, title="Results", icon=":material/fact_check:", url_path="results")
+    return st.Page(page, title="Results", url_path="results")
 
 
 def page() -> None:
@@ -96,6 +96,7 @@ def _beyond_tab(view: View) -> None:
     show_table(result_tables.blended_table())
     show_table(result_tables.languages_table())
     show_table(result_tables.dwug_table())
+    show_table(result_tables.tagging_table())
 
 
 def _choose_model(view: View, models: Iterable[str]) -> str:

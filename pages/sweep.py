@@ -12,7 +12,7 @@ from anchorlens.datasets.benchmarks import BENCHMARKS
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.evaluation.ranking import always_wrong, rank_systems
 from anchorlens.evaluation.wording import label
-from anchorlens.present.escape import for_html
+from anchorlens.present import markup, report
 from anchorlens.present.sweep import row_title, sweep_figure, sweep_summary, sweep_table
 from anchorlens.workspace import jobs
 from anchorlens.workspace.builds import model_source
@@ -23,14 +23,14 @@ from pages.flips import uploading
 from pages.flips.state import NAMES as FLIPS_NAMES
 from pages.flips.widgets import distinct_titles, remove_button
 from pages.shared import charts, job_card, sidebar, text, visitor
-from pages.shared.tables import show_table
+from pages.shared.tables import download_page, show_table
 from pages.shared.view import View
 
 MAX_LISTED = 100
 
 
 def route() -> StreamlitPage:
-    return st.Page(page, title="Sweep", icon=":material/leaderboard:", url_path="sweep")
+    return st.Page(page, title="Sweep", url_path="sweep")
 
 
 def page() -> None:
@@ -95,7 +95,7 @@ def _ranked(sweep: Sweep, modified_at: int) -> tuple[PairSet, pd.DataFrame, list
 
 def _show_results(view: View, sweep: Sweep) -> None:
     pairs, table, wrong = _ranked(sweep, (sweep.folder / SCORES).stat().st_mtime_ns)
-    st.html(f'<p class="al-answer" role="status">{for_html(sweep_summary(table))}</p>')
+    st.html(markup.answer_html("", sweep_summary(table)))
     charts.show(sweep_figure(table), "sweep", "Each method's score against the layer")
     titles = [row_title(*row) for row in table[["model", "layers", "method"]].itertuples(index=False)]
     rows = range(len(titles))
@@ -109,16 +109,16 @@ def _show_results(view: View, sweep: Sweep) -> None:
             _open_in_flips(chosen)
     if pairs.kind != "binary" or view.tabs("Table", "Pairs that all get wrong") == "Table":
         show_table(sweep_table(table))
+        download_page(lambda: report.page([report.sweep_section(table)], [sweep.title]), "sweep")
         return
     st.markdown(f"Every system misjudges **{len(wrong):,}** of the pairs. Such pairs often have a wrong label.")
     for row in wrong[:MAX_LISTED]:
         pair = pairs.pairs[row]
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.html(
-                f"{text.usage_html(pair.first)}{text.usage_html(pair.second)}<small>Labelled {label(pair.same)}</small>"
-            )
+            sentences = markup.usage_html(pair.first) + markup.usage_html(pair.second)
+            st.html(f"{sentences}<small>Labelled {label(pair.same)}</small>")
             if st.button("Study", key=f"study_{row}", icon=":material/search:"):
-                _open_in_flips(chosen | {"pair": pair.key})
+                _open_in_flips(chosen | {"pair": pair.key, "row": row})
     if len(wrong) > MAX_LISTED:
         st.caption(f"These are the first {MAX_LISTED}.")
 

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,15 +15,21 @@ from anchorlens.bundle.reading import open_bundle
 from anchorlens.bundle.scores import SPACES
 from anchorlens.encoders.spec import without_path
 from anchorlens.errors import AnchorlensError, warn
+from anchorlens.evaluation.comparison import MAX_SENTENCES, PairwiseCosines
 from anchorlens.evaluation.system import System
 from anchorlens.evaluation.wording import no_threshold_notice
+from anchorlens.io.files import write_file
+from anchorlens.io.stored import check_output_file
 from anchorlens.text.targets import only_usages
 from anchorlens.text.usage import Usage, as_usage
 from anchorlens.transform import Transform
 from anchorlens.vectors import paired_cosines
 from anchorlens.words.change import Change, Group, measure_change, too_few_documents
 from anchorlens.words.embedding import NamedUsages, embed_usages, names_a_file, read_usages
+from anchorlens.words.maps import Focus, maps_of, usage_focus, word_focus
+from anchorlens.words.meanings import Meanings
 from anchorlens.words.neighbours import Neighbour, find_anchor, nearest_in_space, nearest_to_vector, nearest_to_word
+from anchorlens.words.tagging import choose_dictionary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,6 +38,7 @@ if TYPE_CHECKING:
     from anchorlens.evaluation.given_pairs import GivenPairs, PairSource, PredictionSource
 
     UsageSource: TypeAlias = Iterable[str] | str | Path | pd.DataFrame
+    DictionarySource: TypeAlias = str | Path | pd.DataFrame | None
 
 
 @dataclass(frozen=True)
@@ -97,7 +104,7 @@ class Lens:
 
     def compare(self, first: str, second: str) -> Comparison:
         """Compare the bracketed words of two sentences or, without brackets, the one word that they share."""
-        usages = self._usages_of_pair(first, second)
+        usages = self._usages_of(first, second)
         vectors = self._raw(usages)
         raw, before, after = (float(paired_cosines(*self._system.into(space, vectors))) for space in SPACES)
         return Comparison(raw, before, after, (usages[0].word, usages[1].word), self._system.thresholds())
@@ -180,25 +187,65 @@ class Lens:
         """A row for each context word. raw, before and after are the cosine as typed, less the cosine without it."""
         from anchorlens.words.explanation import explain
 
-        usages = self._usages_of_pair(first, second)
+        usages = self._usages_of(first, second)
         self._raw(usages)  # for its warnings
         return explain(self._system, usages[0], usages[1]).table()
 
-    def senses(self, usages: "UsageSource", count: int | None = None, space: str = "after") -> "pd.DataFrame":
-        """A row for each usage of one word, in order, with its `sense`. The number of senses is chosen if not given."""
-        from anchorlens.words.senses import check_usage_count, senses_table
+    def senses(
+        self,
+        usages: "UsageSource",
+        count: int | None = None,
+        space: str = "after",
+        dictionary: "DictionarySource" = None,
+    ) -> "pd.DataFrame":
+        """A row for each usage of one word, in order, with its `sense`, and then a table's other columns.
+
+        The number of senses is chosen if not given. A sense has a `definition` where one fits: see `tag`.
+        """
+        from anchorlens.words.tables import senses_table, with_own_columns
 
         if count is not None:
             check_count(count, "count")
         named = read_usages(usages, self._system.language)
-        check_usage_count(len(named.usages))
-        raw = embed_usages(self._system, named, "raw")
-        return senses_table(self._system, named.usages, raw, count, space)
+        return with_own_columns(senses_table(self._meanings(dictionary), named.usages, count, space), named, usages)
+
+    def tag(self, usages: "UsageSource", dictionary: "DictionarySource" = None, space: str = "after") -> "pd.DataFrame":
+        """A row for each usage, in order, with its likeliest `sense`, that sense's `definition`, and their cosine.
+
+        The dictionary is WordNet, or a file or DataFrame with word, sense, definition and, if it has them, examples.
+        """
+        from anchorlens.words.tables import tags_table, with_own_columns
+
+        named = read_usages(usages, self._system.language)
+        return with_own_columns(tags_table(self._meanings(dictionary, needed=True), named, space), named, usages)
+
+    def search(self, usage: str, corpus: "UsageSource", k: int = 20, space: str = "after") -> "pd.DataFrame":
+        """The `k` usages of the same word that are most like this one, each with its `cosine`.
+
+        The corpus is what `find_usages` takes, of which it samples 2,000, or else a list or DataFrame of usages.
+        """
+        import pandas as pd
+
+        from anchorlens.datasets.collection import find_usages
+
+        check_count(k, "k")
+        example = as_usage(usage)
+        language = self._system.language
+        given: Any = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
+        if not isinstance(given, pd.DataFrame):
+            given = list(given)
+            if not any(isinstance(one, str) and "[" in one and not names_a_file(one) for one in given):
+                given = find_usages(given, example.word, language=language.code)
+        usages = read_usages(given, language).usages
+        if not usages:
+            raise AnchorlensError(f"No form of “{example.word}” is in these texts.")
+        nearest = Meanings(self._system, self._raw).most_alike(example, usages, space, k)
+        return pd.DataFrame({"usage": [usages[row].marked for row in nearest], "cosine": nearest.values()})
 
     def change(
         self, first: "UsageSource", second: "UsageSource", space: str = "after", independent: bool = False
     ) -> Change:
-        """How far two lists of one word's usages differ: `.score`, `.difference` and `.p_value`.
+        """How far two lists of one word's usages differ: `.novelty` and its `.p_value`, `.score` and `.difference`.
 
         The test keeps a document's usages together. With `independent`, each sentence is a document.
         """
@@ -209,10 +256,11 @@ class Lens:
             except AnchorlensError as error:
                 raise AnchorlensError(f"In the {place} group: {error}") from None
             groups.append(Group(named.usages, named.documents))
-        change = measure_change(groups[0], groups[1], lambda usages: self._system.into(space, self._raw(usages)))
+        meanings = self._meanings(None)
+        change = measure_change(groups[0], groups[1], lambda usages: self._system.into(space, meanings.vectors(usages)))
         if np.isnan(change.p_value):
             warn(too_few_documents(change))
-        return change
+        return meanings.named(change, space)
 
     def neighbours(self, word: str | ArrayLike, k: int = 10, space: str = "after") -> list[Neighbour]:
         """The `k` anchors nearest to a word, a bracketed usage or a vector, as (word, cosine).
@@ -233,12 +281,11 @@ class Lens:
         """A Plotly figure of a pair's cosine against the threshold: raw, before, and after each guide."""
         import plotly.graph_objects as go
 
-        from anchorlens.evaluation.comparison import PairwiseCosines
         from anchorlens.present.gauges import guides_figure
 
         if not self._system.reference_scores():
             raise AnchorlensError(no_threshold_notice(self._system.bundle, self._system.alpha))
-        usages = self._usages_of_pair(first, second)
+        usages = self._usages_of(first, second)
         self._raw(usages)  # for its warnings
         return go.Figure(guides_figure(PairwiseCosines(self._system, usages).under_every_guide(0, 1)))
 
@@ -247,28 +294,69 @@ class Lens:
         import plotly.graph_objects as go
 
         from anchorlens.present.map import map_figure
-        from anchorlens.words.maps import maps_of, usage_focus, word_focus
 
+        return go.Figure(map_figure(self._system.bundle.anchors, maps_of(self._system), self._focus(word)))
+
+    def report(
+        self,
+        out: str | Path,
+        sentences: Sequence[str] | None = None,
+        word: str | None = None,
+        pairs: "PairSource | None" = None,
+        *,
+        usages: "UsageSource | None" = None,
+        sweep: "pd.DataFrame | None" = None,
+        notebook: str | None = None,
+    ) -> Path:
+        """Write one HTML file, which opens with no network, and holds only what is given here.
+
+        That is up to eight `sentences` with their gauges, the map around a `word`, the `pairs` that flip, one word's
+        `usages` in their senses, and a `sweep`. Pairs get the tags and notes of the app's `notebook` of that name.
+        """
+        from anchorlens.present import report
+        from anchorlens.workspace.reports import flips_section, senses_section
+
+        path = as_path(out, "The page's file")
+        check_output_file(path, [Path(one) for one in (pairs, usages) if isinstance(one, str | Path)])
+        sections = []
+        if sentences is not None:
+            if isinstance(sentences, str) or not 2 <= len(sentences) <= MAX_SENTENCES:
+                raise AnchorlensError(f"Give a list of 2 to {MAX_SENTENCES} sentences.")
+            sections.append(report.sentences_section(PairwiseCosines(self._system, self._usages_of(*sentences))))
+        if word is not None:
+            sections.append(report.map_section(self._system, self._focus(word)))
+        if pairs is not None:
+            sections.append(flips_section(self._system, self._open(pairs, None), notebook))
+        if usages is not None:
+            sections.append(senses_section(self._meanings(None), read_usages(usages, self._system.language).usages))
+        if sweep is not None:
+            sections.append(report.sweep_section(sweep))
+        if not sections:
+            raise AnchorlensError("Say what the page is to hold: sentences, a word, pairs, usages or a sweep.")
+        write_file(path, report.page(sections, report.origin(self._system)).encode())
+        return path
+
+    def _focus(self, word: str) -> Focus:
         check_text(word, "The word")
         system = self._system
-        maps = maps_of(system)
         if "[" in word:
-            focus = usage_focus(system, maps, as_usage(word), self._raw([as_usage(word)])[0])
-        else:
-            focus = word_focus(system, maps, find_anchor(system.bundle.anchors, word, system.language))
-        return go.Figure(map_figure(system.bundle.anchors, maps, focus))
+            return usage_focus(system, maps_of(system), as_usage(word), self._raw([as_usage(word)])[0])
+        return word_focus(system, maps_of(system), find_anchor(system.bundle.anchors, word, system.language))
+
+    def _meanings(self, dictionary: "DictionarySource", needed: bool = False) -> Meanings:
+        return Meanings(self._system, self._raw, choose_dictionary(dictionary, self._system.language, needed))
 
     def _open(self, pairs: "PairSource", columns: Mapping[str, str | int | None] | None) -> "GivenPairs":
         from anchorlens.evaluation.given_pairs import open_pairs
 
         return open_pairs(pairs, self._system.language, columns)
 
-    def _usages_of_pair(self, first: str, second: str) -> list[Usage]:
+    def _usages_of(self, *sentences: str) -> list[Usage]:
         language = self._system.language
         try:
-            return only_usages([first, second], language)
+            return only_usages(sentences, language)
         except AnchorlensError as error:
-            if mismatch := language.mismatch(f"{first} {second}"):
+            if mismatch := language.mismatch(" ".join(map(str, sentences))):
                 raise AnchorlensError(f"{error} {mismatch} This bundle is for {language.name}.") from None
             raise
 
@@ -284,7 +372,7 @@ def load(
     alpha: float = 0.5,
     device: str = "auto",
 ) -> Lens:
-    """Open a shipped bundle by name, or a bundle's folder. The guide and the recipe default to its own.
+    """Open a shipped bundle by name, a bundle's folder or zip, or `hf://user/repo`, by default with its own recipe.
 
     >>> [word for word, cosine in load("roberta-base").neighbours("daughter", k=2)]
     ['daughters', 'son']

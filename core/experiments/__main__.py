@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Collection
 
 from anchorlens.present.results import BASE, PAPER_ENCODERS
-from experiments import beyond, bilm, bundles, controls, docs, dwug, probes, study, tasks
+from experiments import beyond, bilm, bundles, controls, docs, dwug, probes, study, tagging, tasks
 
 # Each stage, and the models that it runs once for.
 STAGES: dict[str, tuple[Callable[..., None], Collection[str]]] = {
@@ -26,6 +26,7 @@ STAGES: dict[str, tuple[Callable[..., None], Collection[str]]] = {
     "bilm-figures": (bilm.write_figures, ()),
     "tasks": (tasks.write_tasks, ()),
     "dwug": (dwug.write_dwug, ()),
+    "tagging": (tagging.write_tagging, ()),
     "docs": (docs.write_docs, ()),
 }
 

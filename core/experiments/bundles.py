@@ -19,6 +19,7 @@ from anchorlens.datasets.benchmarks import PAIR_DATASETS
 from anchorlens.datasets.corpora import TREEBANK, WIKIPEDIA, WSD, open_corpus
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.datasets.starter import starter_pairs
+from anchorlens.datasets.wordnet import WORDNET
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.evaluation.scoring import looked_up, score_bundle
 from anchorlens.guides.reading import read_table
@@ -91,7 +92,7 @@ def whole_guide(name: str) -> WordTable:
 
 
 def download() -> None:
-    for dataset in (*PAIR_DATASETS.values(), WSD, TREEBANK, WIKIPEDIA):
+    for dataset in (*PAIR_DATASETS.values(), WORDNET, WSD, TREEBANK, WIKIPEDIA):
         dataset.fetch()
     for name, guide in GUIDES.items():
         _install_package(guide.package, BUILD.resolve() / "guides" / name)

@@ -38,6 +38,7 @@ def _blocks() -> dict[str, str]:
         "echo": f"For SmolLM2-135M, an echo changes the AUC of centred vectors on WiC dev by {echo}.",
         "languages": result_tables.languages_table().markdown(),
         "dwug": result_tables.dwug_table().markdown(),
+        "tagging": result_tables.tagging_table().markdown(),
         "differences": "\n".join(f"- {line}" for line in DIFFERENCES),
         "small elmo": " ".join(sentence(bilm) for sentence in about_bilm),
         "six tasks": elmo_wording.summary(shipped_tasks()),

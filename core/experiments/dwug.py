@@ -1,9 +1,11 @@
 """DWUG EN (Schlechtweg et al. 2021): usages from two periods, with their senses and each word's graded change."""
 
 import csv
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
@@ -22,11 +24,13 @@ from anchorlens.statistics import Bootstrap, Estimate, Resampled, resampled_spea
 from anchorlens.text.languages import ENGLISH
 from anchorlens.text.usage import Usage, as_usage
 from anchorlens.words.change import Change, Group, measure_change
+from anchorlens.words.meanings import Meanings
 from anchorlens.words.senses import SenseTree
 from experiments.bundles import DTYPE
 from experiments.study import store
 
 ADDRESS = "https://zenodo.org/records/14028531/files/dwug_en.zip"
+SHUFFLES = 10
 LEFT_OUT = -1  # the cluster of a usage that the annotators could not judge
 
 
@@ -68,7 +72,8 @@ def _column(path: Path, key: str, value: str) -> dict[str, str]:
 
 def write_dwug() -> None:
     bundle = open_bundle(BASE)
-    raw = {word: CachedEncoder(bundle.encoder, dtype=DTYPE).vectors(word.usages, word.name) for word in load_dwug()}
+    meanings = Meanings(System(bundle), partial(CachedEncoder(bundle.encoder, dtype=DTYPE).vectors, name="DWUG"))
+    raw = {word: meanings.vectors(word.usages) for word in load_dwug()}
     figures: Figures = {}
     for recipe in bundle.recipes(bundle.default_guide):
         system = System(bundle, recipe=recipe)
@@ -84,22 +89,29 @@ def write_dwug() -> None:
 def _measure_space(system: System, space: str, raw: dict[DwugWord, np.ndarray]) -> dict[str, Resampled]:
     words = Bootstrap(range(len(raw)))
     graded = np.array([word.graded_change for word in raw])
-    changes = [_change(word, system.into(space, vectors)) for word, vectors in raw.items()]
-    measures = {}
-    for name in ("score", "difference"):
-        values = np.array([getattr(change, name) for change in changes])
-        measures[name] = words.apply(partial(resampled_spearman, values, graded))
-    indices = [_rand_index(word, SenseTree(system, vectors, space).senses()) for word, vectors in raw.items()]
-    return measures | {"senses": words.mean(np.array(indices))}
+    vectors = {word: system.into(space, rows) for word, rows in raw.items()}
+
+    def correlation(name: str, changes: Sequence[Change]) -> Resampled:
+        return words.apply(partial(resampled_spearman, np.array([getattr(one, name) for one in changes]), graded))
+
+    changes = [_change(word.is_earlier, rows) for word, rows in vectors.items()]
+    measures = {name: correlation(name, changes) for name in ("novelty", "score", "difference")}
+    rng = np.random.default_rng(0)
+    shuffled = [[_change(rng.permutation(word.is_earlier), vectors[word]) for word in raw] for _ in range(SHUFFLES)]
+    measures["shuffled"] = Resampled.mean_of([correlation("novelty", changes) for changes in shuffled])
+
+    trees = {word: SenseTree(system, rows, space) for word, rows in raw.items()}
+    with_people = [_rand_index(word, tree.senses()) for word, tree in trees.items()]
+    forms = {word: [usage.word.lower() for usage in word.usages] for word in raw}
+    with_form = [adjusted_rand_score(forms[word], tree.senses()) for word, tree in trees.items()]
+    return measures | {"senses": words.mean(np.array(with_people)), "form": words.mean(np.array(with_form))}
 
 
-def _change(word: DwugWord, vectors: np.ndarray) -> Change:
-    """Only its score and difference are used, so documents play no part."""
-    vector_of = dict(zip(word.usages, vectors, strict=True))
-    earlier = [word.usages[row] for row in np.flatnonzero(word.is_earlier)]
-    later = [word.usages[row] for row in np.flatnonzero(~word.is_earlier)]
-    groups = [Group(usages, [None] * len(usages)) for usages in (earlier, later)]
-    return measure_change(groups[0], groups[1], lambda usages: np.array([vector_of[usage] for usage in usages]))
+def _change(is_earlier: np.ndarray, vectors: np.ndarray) -> Change:
+    """Rows stand in for usages, and each is a document."""
+    first: Any = np.flatnonzero(is_earlier)
+    second: Any = np.flatnonzero(~is_earlier)
+    return measure_change(Group(first, first), Group(second, second), lambda rows: vectors[np.array(rows)])
 
 
 def _rand_index(word: DwugWord, senses: np.ndarray) -> float:

@@ -9,7 +9,7 @@ from pages.shared.view import View
 
 
 def route() -> StreamlitPage:
-    return st.Page(page, title="Build", icon=":material/construction:", url_path="build")
+    return st.Page(page, title="Build", url_path="build")
 
 
 def page() -> None:

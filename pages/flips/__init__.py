@@ -7,6 +7,7 @@ from streamlit.navigation.page import StreamlitPage
 from anchorlens.datasets.pairs import PairSet
 from anchorlens.evaluation.flips import Flips
 from anchorlens.evaluation.slices import Masks, slice_masks
+from anchorlens.present.flip_wording import change_summary
 from anchorlens.workspace.sweeps import kept_sweeps
 from pages.flips import listing, notebook, overview, slicing, source, systems, thresholds
 from pages.flips.state import LIST_POSITION, NAMES, Workbench
@@ -25,12 +26,11 @@ HELP = {
 
 
 def route() -> StreamlitPage:
-    return st.Page(page, title="Flips", icon=":material/swap_vert:", url_path="flips")
+    return st.Page(page, title="Flips", url_path="flips")
 
 
 def page() -> None:
-    st.title("Which verdicts flip?", anchor=False)
-    st.caption(INTRODUCTION)
+    st.title("Which verdicts flip?", anchor=False, help=INTRODUCTION)
     view = View.open("flips", NAMES)
     bundles = loaders.readable_bundles(visitor.bundles())
     controls = st.container(horizontal=True, vertical_alignment="bottom")
@@ -72,14 +72,21 @@ def page() -> None:
         view, dataset.title, compared.sides, given, chosen, notebook.current(view), chosen_thresholds.fit
     )
 
-    overview.show(workbench, [compared.description, *chosen_thresholds.notes], dataset.credit)
-    match view.tabs("Pairs", "Slices", "Notebook"):
-        case "Pairs":
-            listing.show(workbench)
-        case "Slices":
-            slicing.show(view, flips, masks, bundle.language)
-        case "Notebook":
-            notebook.show(workbench)
+    st.markdown(f"**{change_summary(chosen)}**")
+    tab = view.tabs("Pairs", "Slices", "Notebook")
+    filter_place = st.container()
+    is_wide = tab != "Pairs" or bool(view.get("pair"))
+    main, side = (st.container(), st.container()) if is_wide else st.columns([3, 2], gap="medium")
+    with side:
+        overview.show(workbench, [compared.description, *chosen_thresholds.notes, dataset.credit], is_wide)
+    with main:
+        match tab:
+            case "Pairs":
+                listing.show(workbench, filter_place)
+            case "Slices":
+                slicing.show(view, flips, masks, bundle.language)
+            case "Notebook":
+                notebook.show(workbench)
 
 
 def _choose_split(view: View, flips: Flips) -> Flips:

@@ -1,6 +1,5 @@
 """One pair: why it changed, what the other guides make of it, and its tags and notes."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -9,23 +8,21 @@ from anchorlens.datasets.pairs import Pair
 from anchorlens.evaluation.comparison import Verdict
 from anchorlens.evaluation.flips import SIDES, Flips
 from anchorlens.evaluation.wording import CUT_NOTICE, guide_title
-from anchorlens.present.escape import for_html, for_markdown
-from anchorlens.present.flip_wording import guides_summary, pair_line, why_it_changed
+from anchorlens.present import markup
+from anchorlens.present.escape import for_markdown
+from anchorlens.present.flip_wording import guides_summary, why_it_changed
 from anchorlens.present.gauges import margins_html
 from anchorlens.words.neighbours import Neighbourhood, nearest_to_vector
 from pages.flips import in_compare, notes
-from pages.flips.state import Workbench
+from pages.flips.state import Workbench, open_pair, open_row
 from pages.shared import explanation, loaders, model, text
-from pages.shared.view import View
-
-OUTCOME_STYLES = {"fixed": "good", "gained": "good", "broken": "bad", "lost": "bad"}
 
 
 def show(workbench: Workbench, selection: Flips, row: int) -> None:
     pair = selection.pairs.pairs[row]
     _show_navigation(workbench, selection, row)
     with st.container(border=True, key="open_pair"):
-        show_summary(selection, row, context=text.MAX_TYPED)
+        st.html(markup.pair_html(selection, row, context=text.MAX_TYPED))
         left, right = st.columns([5, 4], gap="large")
         with right:
             notes.show(workbench.notebook, pair)
@@ -39,46 +36,25 @@ def show(workbench: Workbench, selection: Flips, row: int) -> None:
             _show_explanation(workbench, pair)
 
 
-def show_summary(
-    flips: Flips, row: int, tags: Sequence[str] = (), note_count: int = 0, context: int = text.SHOWN_CONTEXT
-) -> None:
-    pair = flips.pairs.pairs[row]
-    outcome = flips.outcome(row)
-    html = text.usage_html(pair.first, context) + text.usage_html(pair.second, context)
-    html += f'<span class="al-chip al-{OUTCOME_STYLES.get(outcome, "plain")}">{outcome}</span>'
-    for tag in tags:
-        html += f'<span class="al-chip al-tag">{for_html(tag)}</span>'
-    if note_count:
-        html += f'<span class="al-chip al-tag">{note_count} {"note" if note_count == 1 else "notes"}</span>'
-    html += f" <small>{for_html(pair_line(flips, row))}</small>"
-    if pair.doubt:
-        html += f"<br><small>{for_html(pair.doubt)}</small>"
-    st.html(html)
-
-
 def _show_navigation(workbench: Workbench, selection: Flips, row: int) -> None:
     view = workbench.view
-    all_keys = selection.pairs.keys
-    keys = list(dict.fromkeys(all_keys[other] for other in selection.rows.tolist()))  # a repeated pair is one step
-    if all_keys[row] in keys:
-        index = keys.index(all_keys[row])
-        position = f"Pair {index + 1:,} of {len(keys):,}"
-    else:
-        index = -1  # so that Next leads to the first pair
-        position = "This pair is outside the selection."
+    rows = selection.rows.tolist()
+    index = rows.index(row) if row in rows else -1  # from outside, Next leads to the first pair
+    position = f"Pair {index + 1:,} of {len(rows):,}" if row in rows else "This pair is outside the selection."
+
+    def step(steps: int) -> None:
+        """From the pair that is open now, which after a quick second click is not yet the one on the screen."""
+        now = open_row(view, selection)
+        place = rows.index(now) if now in rows else -1
+        open_pair(view, selection, rows[min(max(place + steps, 0), len(rows) - 1)])
+
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Back to the list", icon=":material/list:", on_click=view.set, kwargs={"pair": None})
-        st.button("Previous", icon=":material/arrow_back:", disabled=index <= 0, on_click=_step, args=(view, keys, -1))
-        is_last = index + 1 == len(keys)
-        st.button("Next", icon=":material/arrow_forward:", disabled=is_last, on_click=_step, args=(view, keys, 1))
+        st.button("Back to the list", icon=":material/list:", on_click=view.set, args=("pair row",))
+        st.button("Previous", icon=":material/arrow_back:", disabled=index <= 0, on_click=step, args=(-1,))
+        is_last = index + 1 == len(rows)
+        st.button("Next", icon=":material/arrow_forward:", disabled=is_last, on_click=step, args=(1,))
         st.caption(position)
         in_compare.show_buttons(workbench, row)
-
-
-def _step(view: View, keys: list[str], steps: int) -> None:
-    """From the pair that is open now, which after a quick second click is not yet the one on the screen."""
-    index = keys.index(view.get("pair")) if view.get("pair") in keys else -1
-    view.set(pair=keys[min(max(index + steps, 0), len(keys) - 1)])
 
 
 def _show_guides(workbench: Workbench, row: int) -> None:
@@ -122,7 +98,7 @@ def _show_neighbours(workbench: Workbench, pair: Pair) -> None:
         st.caption(CUT_NOTICE)
     for index, usage in enumerate(usages):
         if "before" in nearest:
-            chips = text.neighbourhood_html(Neighbourhood(nearest["before"][index], nearest["after"][index]))
+            chips = markup.neighbourhood_html(Neighbourhood(nearest["before"][index], nearest["after"][index]))
         else:
-            chips = text.chip_row("Model", nearest["after"][index])
-        st.html(text.usage_html(usage, 40) + chips)
+            chips = markup.chip_row("Model", nearest["after"][index])
+        st.html(markup.usage_html(usage, 40) + chips)

@@ -83,6 +83,8 @@ class Filters:
 
 
 def ask(view: View, flips: Flips, tags: TagsByPair) -> Filters:
+    if not any(view.get("tag") in of_pair for of_pair in tags.values()):
+        view.set("tag")
     cell = _selected_cell(view)
     box = view.numbers("box", 4)
     query = view.get("q")

@@ -2,50 +2,61 @@
 
 import math
 
-import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from anchorlens.evaluation.flips import Flips
+from anchorlens.present import markup, report
+from anchorlens.present.escape import for_markdown
+from anchorlens.present.results import in_words
 from anchorlens.workspace.exports import Columns, provenance, selection_csv, selection_jsonl
-from pages.flips import detail, filters, in_compare
-from pages.flips.state import SELECTION, Workbench
+from anchorlens.workspace.reports import pairs_section
+from pages.flips import detail, filters
+from pages.flips.state import FILTERS, SELECTION, Workbench, open_pair, open_row
+from pages.shared import tables
 from pages.shared.view import View, widget_value
 
 PAGE_SIZE = 10
 EXPORTED_CHOICES = ("split", "slice", "show", "cell", "box", "why", "tag", "noted", "q", "sample", "seed")
 
 
-def show(workbench: Workbench) -> None:
+def show(workbench: Workbench, filter_place: DeltaGenerator) -> None:
     view = workbench.view
     tags = workbench.notebook.tags()
     notes = workbench.notebook.notes()
-    chosen = filters.ask(view, workbench.flips, tags)
+    with filter_place:
+        chosen = filters.ask(view, workbench.flips, tags)
     selection = chosen.apply(workbench.flips, tags, notes)
+    if view.get("pair"):
+        if (opened := open_row(view, selection)) is not None:
+            detail.show(workbench, selection, opened)
+            return
+        st.info("That pair is not among these, or one of the two systems has no value for it.", icon=":material/info:")
 
-    if (open_row := _open_row(view, selection)) is not None:
-        detail.show(workbench, selection, open_row)
-        return
     _show_heading(workbench, selection, chosen.title)
     if not selection:
-        st.caption("No pair matches.")
+        st.markdown(for_markdown(f"No pair matches {in_words(_named_choices(view, chosen))}."))
+        st.button(
+            "Clear the filters", on_click=view.set, args=(f"slice {FILTERS} {SELECTION}",), kwargs={"show": "all"}
+        )
         return
-
     cards = st.container(key="pairs", gap="xsmall")
     start = (_choose_page(view, len(selection)) - 1) * PAGE_SIZE
     for row in selection.rows[start : start + PAGE_SIZE].tolist():
-        key = selection.pairs.pairs[row].key
-        with cards.container(border=True, horizontal=True, vertical_alignment="center"):
-            detail.show_summary(selection, row, tags.get(key, []), len(notes.get(key, [])))
-            st.button("Study", key=f"study_{row}", icon=":material/search:", on_click=view.set, kwargs={"pair": key})
-            in_compare.show_buttons(workbench, row)
+        key = selection.pairs.keys[row]
+        count = len(notes.get(key, []))
+        noted = [f"{count} note" + "s" * (count > 1)] if count else []
+        with cards.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
+            st.html(markup.pair_html(selection, row, [*tags.get(key, []), *noted]))
+            st.button("Study", key=f"study_{row}", on_click=open_pair, args=(view, selection, row))
 
 
-def _open_row(view: View, selection: Flips) -> int | None:
-    """A pair outside the selection opens too, if both sides have something to say of it."""
-    if not view.get("pair"):
-        return None
-    rows = Flips(selection.changes, np.flatnonzero(selection.changes.scored)).with_keys([view.get("pair")]).rows
-    return int(rows[0]) if len(rows) else None
+def _named_choices(view: View, chosen: filters.Filters) -> list[str]:
+    named = {"Show": chosen.outcome, "Why": chosen.cause, "Tag": chosen.tag, "Search": chosen.query[:60]}
+    named |= {"Split": view.get("split"), "Slice": view.get("slice")}
+    others = {"“With a note”": chosen.noted, "the table's cell": chosen.cell, "the box in the chart": chosen.box}
+    listed = [f"{title} “{value}”" for title, value in named.items() if value not in ("", "all")]
+    return listed + [title for title, is_on in others.items() if is_on] or ["this view"]
 
 
 def _choose_page(view: View, pair_count: int) -> int:
@@ -83,6 +94,11 @@ def _show_downloads(workbench: Workbench, selection: Flips, title: str) -> None:
     def make_jsonl() -> bytes:
         return selection_jsonl(selection, workbench.notebook, origin())
 
-    icon = ":material/download:"
-    st.download_button("CSV", make_csv, "pairs.csv", on_click="ignore", icon=icon, type="tertiary")
-    st.download_button("JSON Lines", make_jsonl, "pairs.jsonl", on_click="ignore", icon=icon, type="tertiary")
+    def make_page() -> str:
+        section = pairs_section(selection, title, workbench.notebook)
+        return report.page([section], [f"{name.replace('_', ' ')}: {value}" for name, value in origin().items()])
+
+    with st.popover("Save", icon=":material/download:", type="tertiary"):
+        tables.download("CSV", make_csv, "pairs.csv")
+        tables.download("JSON Lines", make_jsonl, "pairs.jsonl")
+        tables.download_page(make_page, "flips")

@@ -7,10 +7,10 @@ import streamlit as st
 from anchorlens.evaluation.flips import Flips, FlipTableCell
 from anchorlens.evaluation.wording import MEANINGS, label
 from anchorlens.present.escape import for_markdown
-from anchorlens.present.flip_wording import change_details, change_summary, headline_metrics
+from anchorlens.present.flip_wording import change_details, headline_metrics
 from anchorlens.present.flips import flips_figure
 from anchorlens.present.style import selected_rows
-from pages.flips.state import LIST_POSITION, SELECTION, Workbench
+from pages.flips.state import LIST_POSITION, SELECTION, Workbench, open_pair
 from pages.shared import charts
 from pages.shared.view import View, widget_value
 
@@ -23,23 +23,17 @@ TABLE_HEADINGS = ("Labelled same", "Labelled different")
 TABLE_ROWS = ((False, True), (True, False), (True, True), (False, False))  # judged same before, and after
 
 
-def show(workbench: Workbench, notes: Sequence[str], credit: str) -> None:
+def show(workbench: Workbench, notes: Sequence[str], is_wide: bool) -> None:
     """`notes` are plain sentences about what is compared, and how."""
     flips = workbench.flips
-    with st.container(gap=None):
-        st.markdown(f"**{change_summary(flips)}**")
-        st.caption(for_markdown(" ".join(notes)))
-    left, right = st.columns([4, 5], gap="large")
-    with left:
+    chart, figures = st.columns(2, gap="large") if is_wide else (st.container(), st.container())
+    with chart:
+        _show_chart(workbench.view, flips)
+    with figures:
         _show_metrics(flips)
         if flips.pairs.kind == "binary":
             _show_table(workbench.view, flips)
-        if details := change_details(flips):
-            st.caption(details)
-    with right:
-        _show_chart(workbench.view, flips)
-        if credit:
-            st.caption(for_markdown(credit))
+        st.caption(f"{change_details(flips)} {for_markdown(' '.join(notes))}")
 
 
 def _show_metrics(flips: Flips) -> None:
@@ -98,4 +92,5 @@ def _on_select(view: View, flips: Flips, key: str) -> None:
         edges = sorted(box["x"]) + sorted(box["y"])
         view.set(clears=f"tab {SELECTION}", box=",".join(f"{edge:.4f}" for edge in edges))
     elif rows := selected_rows(selection.points):
-        view.set(clears="tab", pair=flips.pairs.keys[rows[-1]])
+        view.set("tab")
+        open_pair(view, flips, rows[-1])

@@ -13,6 +13,7 @@ from anchorlens.datasets.pairs import PairSet
 from anchorlens.errors import AnchorlensError
 from anchorlens.io.source import Problem
 from anchorlens.io.table import Table
+from anchorlens.present import markup
 from anchorlens.present.escape import for_html, for_markdown
 from anchorlens.present.preview import PREVIEWED, how_it_was_read, pair_caption, rows_read
 from anchorlens.workspace import scoring as jobs
@@ -20,7 +21,7 @@ from anchorlens.workspace.uploads import REMEMBERED_FILES, Upload
 from pages.flips import own_columns, uploading
 from pages.flips.state import OF_THE_PAIRS
 from pages.flips.widgets import Slot, failure_shown, remove_button
-from pages.shared import model, text, visitor
+from pages.shared import model, visitor
 from pages.shared.view import View
 
 MAX_PLAIN_ROWS = 10  # more problems than this go in a table that scrolls
@@ -51,8 +52,8 @@ def _describe(upload: Upload, file: PairFile, view: View, bundle: Bundle) -> Non
         for pair in file.pairs.pairs[:PREVIEWED]:
             previews += [
                 f"<small>{pair_caption(pair)}</small>",
-                text.usage_html(pair.first),
-                text.usage_html(pair.second),
+                markup.usage_html(pair.first),
+                markup.usage_html(pair.second),
             ]
         right.html("".join(previews))
         with left.container(horizontal=True, vertical_alignment="center"):

@@ -21,12 +21,12 @@ from pages.shared import charts, model, new_model, sentences, sidebar, targets
 from pages.shared.tables import show_table
 from pages.shared.view import View
 
-SHIPPED_NOTE = "These figures are shipped, for {}. The sidebar does not change them."
+SHIPPED_NOTE = "These figures are for {}."
 GAMMA_HELP = "It scales the whole vector, so it cannot change a raw cosine. Each task learns its own."
 
 
 def route() -> StreamlitPage:
-    return st.Page(page, title="Layers", icon=":material/layers:", url_path="layers")
+    return st.Page(page, title="Layers", url_path="layers")
 
 
 def page() -> None:
@@ -100,7 +100,6 @@ def _ask_for_pair(view: View, language: Language | None) -> list[Usage] | None:
 
 def _mix_controls(view: View, weights: np.ndarray, gamma: float) -> None:
     names = [f"weight_{layer}" for layer in range(len(weights))]
-    view.in_menu("gamma", *names)
     mix = weights.tolist()
 
     def save_weight(layer: int, weight: float) -> None:
@@ -108,14 +107,13 @@ def _mix_controls(view: View, weights: np.ndarray, gamma: float) -> None:
         view.set(mix=",".join(f"{each:g}" for each in mix))
 
     with st.container(horizontal=True):
-        with st.popover("Set the mix", icon=":material/tune:"), st.container(horizontal=True, width=520):
-            for layer, name in enumerate(names):
-                linked = view.linked(name, mix[layer], partial(save_weight, layer))
-                st.slider(f"Layer {layer}", 0.0, 1.0, step=0.1, format="%.1f", width=110, **linked)
-            bound_gamma = view.bound("gamma", gamma)
-            st.slider("Gamma", 0.1, 3.0, step=0.1, format="%.1f", help=GAMMA_HELP, width=230, **bound_gamma)
         st.button("All equal", on_click=view.set, kwargs={"mix": ",".join(["1"] * len(weights))})
         st.button("As fitted", on_click=view.set, args=("mix gamma",))
+    with st.expander("Set the mix", icon=":material/tune:"), st.container(horizontal=True, height=230, border=False):
+        for layer, name in enumerate(names):
+            linked = view.linked(name, mix[layer], partial(save_weight, layer))
+            st.slider(f"Layer {layer}", 0.0, 1.0, step=0.1, format="%.1f", width=90, **linked)
+        st.slider("Gamma", 0.1, 3.0, step=0.1, format="%.1f", help=GAMMA_HELP, width=190, **view.bound("gamma", gamma))
 
 
 def _show_mixed_cosines(system: System, vectors: layers.LayerVectors, weights: np.ndarray, gamma: float) -> None:

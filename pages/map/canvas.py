@@ -1,9 +1,8 @@
-"""The map itself: a canvas that the scripts in browser/ draw. Moving about on it does not wait for the server."""
+"""The map itself: a canvas that scripts draw. Moving about on it does not wait for the server."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
@@ -12,6 +11,7 @@ import streamlit as st
 
 from anchorlens.bundle.reading import VIEWS, Bundle
 from anchorlens.evaluation.system import System
+from anchorlens.present.browser import sources
 from anchorlens.present.map_points import map_marks, map_points
 from anchorlens.words.maps import Focus
 from pages.shared.view import View, widget_value
@@ -22,19 +22,10 @@ SET_BY_CANVAS = ("word", "at", "zoom", "frame", "lasso")
 MAX_CORNERS = 100
 MAX_COORDINATE = 1000
 MIN_FRAME = 1e-3
+SOURCES: dict[str, Any] = sources("map")
 
 
-def _read(*names: str) -> str:
-    return "\n".join((Path(__file__).parent / "browser" / name).read_text(encoding="utf-8") for name in names)
-
-
-_component = st.components.v2.component(
-    "anchorlens_map",
-    html=_read("map.html"),
-    css=_read("map.css"),
-    js=_read("geometry.js", "timeline.js", "labels.js", "painting.js", "controls.js", "gestures.js", "map.js"),
-    isolate_styles=False,
-)
+_component = st.components.v2.component("anchorlens_map", **SOURCES, isolate_styles=False)
 
 
 @dataclass(frozen=True, eq=False)

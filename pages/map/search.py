@@ -11,23 +11,25 @@ from pages.shared.view import View
 STARTING_WORDS = 6
 
 
-def ask(view: View, system: System, maps: Maps) -> str:
-    typed = view.text(
+def ask(view: View, system: System) -> str:
+    return view.text(
         st.text_input,
         "Find a word, or place a usage",
         "word",
         clears="frame",
         type="search",
-        placeholder=f"{opening_word(system.bundle.anchors)}, or: a Broadway [play]",
-        help="A word shows its anchor. A sentence with a word in brackets is placed among its nearest anchors.",
-        width=280,
+        placeholder=f"Find a word: {opening_word(system.bundle.anchors)}, or a Broadway [play]",
+        label_visibility="collapsed",
     )
+
+
+def suggest(view: View, system: System, maps: Maps, typed: str) -> None:
     words = moved_most(system, maps, STARTING_WORDS)
     st.pills(
-        "Or start with a word that moved most",
+        "Words that moved most",
         words,
         format_func=for_markdown,
+        wrap=True,
         help="The common words that have the most new neighbours after the transform.",
         **view.linked("start", typed if typed in words else None, lambda word: view.set("frame", word=word)),
     )
-    return typed

@@ -22,6 +22,7 @@ function connectTab({ wanted, guest }, setTriggerValue) {
     keepOneEntryPerAction();
     watchConnection();
     watchOtherTabs();
+    closeMenuOnPhones();
   }
   if (guest.cookie && guest.cookie !== tab.cookie) {
     tab.cookie = guest.cookie; // only a new key is written, so an old tab cannot bring back the last guest's
@@ -53,6 +54,15 @@ function watchConnection() {
   new MutationObserver(() => {
     if (app.dataset.testConnectionState === "CONNECTED") tab.sendTyped(typedId());
   }).observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
+
+// In a narrow window the pages are listed in the sidebar, which would stay open over the new page.
+function closeMenuOnPhones() {
+  addEventListener("click", (event) => {
+    if (!event.target.closest?.("[data-testid=stSidebarNavLink]")) return;
+    const closer = "[data-testid=stSidebar][aria-expanded=true] [data-testid=stSidebarCollapseButton] button";
+    setTimeout(() => document.querySelector(closer)?.click());
+  }, true);
 }
 
 function watchOtherTabs() {

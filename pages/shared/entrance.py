@@ -30,8 +30,10 @@ def announce() -> None:
             threading.Thread(target=webbrowser.open, args=(owner.opening_file(link).as_uri(),), daemon=True).start()
 
 
-async def take_key(request: Request, call_next: RequestResponseEndpoint) -> Response:
-    """Lead on to the same address without the key, so that no copied link holds it."""
+async def lead_on(request: Request, call_next: RequestResponseEndpoint) -> Response:
+    """Lead on to the same address without the key, so that no copied link holds it, and from /compare to /."""
+    if request.url.path.endswith("/compare"):  # Streamlit gives its first page no path of its own
+        return RedirectResponse(request.url.replace(path=request.url.path.removesuffix("compare")))
     if KEY not in request.query_params:
         return await call_next(request)
     response = RedirectResponse(request.url.remove_query_params(KEY))

@@ -6,6 +6,7 @@ from anchorlens.errors import AnchorlensError
 from anchorlens.evaluation.flips import SIDES
 from anchorlens.evaluation.system import System
 from anchorlens.present import explanation as figures
+from anchorlens.present import markup
 from anchorlens.present.escape import for_markdown
 from anchorlens.text.usage import Usage
 from anchorlens.words.explanation import Explanation, dimensions_notice, explain, words_notice
@@ -17,13 +18,15 @@ OWNER_CHARACTERS = 12_000
 GUEST_CHARACTERS = 5_000
 SUGGESTIONS = 6
 SHADES = (
-    "Each word was left out in turn. Green words hold the two usages together: without one, the cosine falls. "
-    "Pink, dotted words keep them apart. Point at a word for its number."
+    "Under each word is how far the cosine falls without it. Green words hold the two usages together, and pink, "
+    "dotted words keep them apart."
 )
 
 
-def show(view: View, system: System, first: Usage, second: Usage, name: str = "why") -> None:
-    """A switch, and the explanation while it is on. `name` is the switch's, in the page's view."""
+def show(
+    view: View, system: System, first: Usage, second: Usage, name: str = "why", numbers: tuple[int, int] = (1, 2)
+) -> None:
+    """A switch, under `name` in the page's view, and the explanation while it is on. `numbers` are the sentences'."""
     if not view.toggle(st.toggle, "Why this cosine?", name, help="See which words and dimensions it comes from."):
         return
     if not model.is_ready(system, button_key="load to explain"):
@@ -31,16 +34,16 @@ def show(view: View, system: System, first: Usage, second: Usage, name: str = "w
     with st.container(border=True, key="explanation"), text.problems_shown():
         with st.spinner("Leaving out each word in turn…"):
             explanation = explain(system, first, second, GUEST_CHARACTERS if visitor.is_guest() else OWNER_CHARACTERS)
+        st.markdown(for_markdown(words_notice(explanation, numbers)))
         _show_words(explanation)
         left, right = st.columns(2, gap="large")
         with right:
             _show_dimensions(explanation)
         with left:
-            _show_suggestions(system, explanation)
+            _show_suggestions(system, explanation, numbers)
 
 
 def _show_words(explanation: Explanation) -> None:
-    st.markdown(for_markdown(words_notice(explanation)))
     for space, column in zip(SIDES, st.columns(2, gap="large"), strict=True):
         title = f"<b>{space.title()} the transform</b>"
         column.html(figures.STYLES + title + figures.shaded_sentences(explanation, space))
@@ -53,14 +56,16 @@ def _show_dimensions(explanation: Explanation) -> None:
     st.caption(dimensions_notice(explanation))
 
 
-def _show_suggestions(system: System, explanation: Explanation) -> None:
+def _show_suggestions(system: System, explanation: Explanation, numbers: tuple[int, int]) -> None:
     title = "<b>What the model would write there</b>"
     language_model = system.model.encoder().model
     rows = ""
     try:
-        for ordinal, usage in zip(("First", "Second"), explanation.usages, strict=True):
+        for number, usage in zip(numbers, explanation.usages, strict=True):
             predictions = language_model.predict(usage, SUGGESTIONS)
-            rows += text.chip_row(ordinal, [f"{word} {_percent(probability)}" for word, probability in predictions])
+            rows += markup.chip_row(
+                f"Sentence {number}", [f"{word} {_percent(probability)}" for word, probability in predictions]
+            )
     except AnchorlensError as error:
         st.html(title)
         st.caption(for_markdown(str(error)))

@@ -13,6 +13,7 @@ from anchorlens.text.usage import Usage
 from anchorlens.workspace.hosting import typing_folders
 from pages.shared import loaders, visitor
 
+OFFLINE_BUNDLE = "elmo-small"
 NOT_ALLOWED = "The host has not opened this model to new text. Choose another in the sidebar."
 
 
@@ -75,7 +76,10 @@ def has_loaded(model: ModelService) -> bool:
             "Your text is kept. The examples, the map and the flips work without it.",
             icon=":material/cloud_off:",
         )
-        st.button("Try loading again", on_click=model.start, kwargs={"again": True}, icon=":material/refresh:")
+        with st.container(horizontal=True):
+            st.button("Try loading again", on_click=model.start, kwargs={"again": True}, icon=":material/refresh:")
+            if OFFLINE_BUNDLE in visitor.bundles() and not shipped_model(model.spec.model):
+                st.button(f"Use {OFFLINE_BUNDLE}, which needs no download", on_click=_use_offline_bundle)
     else:
         st.info(
             "This needs the model. The result will appear here when it has loaded.",
@@ -83,3 +87,7 @@ def has_loaded(model: ModelService) -> bool:
         )
         show_progress(model)
     return False
+
+
+def _use_offline_bundle() -> None:
+    st.session_state.next_bundle = visitor.bundles()[OFFLINE_BUNDLE]

@@ -4,15 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from anchorlens.teaching.examples import Example
+from anchorlens.evaluation.comparison import MAX_SENTENCES
+from anchorlens.teaching.examples import FIXED_EXAMPLE, Example
 from pages.shared.view import View
 
-MAX_SENTENCES = 8
 BOXES = tuple(f"s{number}" for number in range(1, MAX_SENTENCES + 1))
 PLACES = tuple(f"place{number}" for number in range(1, MAX_SENTENCES + 1))  # of a word that a sentence has twice
 CHOICES = " ".join(["word", *PLACES, "pair"])
 NAMES = " ".join(["example", *BOXES, CHOICES])
-DEFAULT_EXAMPLE = "play"
 HELP = (
     "Put brackets around the word, as in `a Broadway [play]`. Without them, the word that the sentences share "
     r"is found, inflected too. Type `\[` for a real bracket. Press Enter to compare."
@@ -49,7 +48,7 @@ def _typed(view: View, examples: Mapping[str, Example]) -> list[str]:
     filled = [number for number, name in enumerate(BOXES, 1) if name in view.values]
     if filled:
         return [view.get(name) for name in BOXES[: max(2, *filled)]]
-    return examples[view.choice("example", examples, DEFAULT_EXAMPLE)].typed
+    return examples[view.choice("example", examples, FIXED_EXAMPLE)].typed
 
 
 def _store(view: View, sentences: Sequence[str]) -> None:
@@ -62,6 +61,7 @@ def _show_examples(view: View, examples: Mapping[str, Example], shown: str | Non
     def load_example(name: str | None) -> None:
         if name:
             view.set(NAMES, example=name)
+            view.renew(*BOXES)  # on a phone, a box may still hold text that it has not sent
 
     st.caption(
         "Examples",
@@ -91,4 +91,4 @@ def _show_box(view: View, examples: Mapping[str, Example], typed: list[str], ind
         st.text_input(f"Sentence {index + 1}", help=HELP if index == 0 else None, **linked)
         if len(typed) > 2:
             label = f"Remove sentence {index + 1}"
-            st.button(":material/close:", key=f"remove_{index}", help=label, type="tertiary", on_click=remove)
+            st.button(label, key=f"remove_{index}", icon=":material/close:", type="tertiary", on_click=remove)

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import streamlit as st
 
-from anchorlens.bundle.reading import Bundle
 from anchorlens.bundle.scores import ALPHAS
 from anchorlens.errors import AnchorlensError
 from anchorlens.evaluation.system import System
@@ -15,13 +15,14 @@ from anchorlens.recipes import RECIPES
 from pages.shared import browser, loaders, model, new_model, visitor
 from pages.shared.view import SETTINGS, View
 
+T = TypeVar("T")
 HEAD_START_SECONDS = 4  # for the browser to draw the first page, before importing torch takes a core
 TRANSFORM_SETTINGS = ("guide", "recipe", "alpha")
 DEFAULT_ALPHA = 0.5
 HELP = {
     "bundle": "The language model that turns a word in a sentence into a vector. Its transforms come with it.",
     "guide": "What the model's words are pulled towards.",
-    "recipe": "How the transform is fitted.",
+    "recipe": " ".join(f"**{name}** {recipe.description}." for name, recipe in RECIPES.items()),
     "alpha": "How far words are pulled. The paper goes half way.",
 }
 
@@ -39,26 +40,38 @@ def choose(**settings: object) -> None:
     View.of(SETTINGS).set("", **settings)
 
 
-def show() -> None:
+def show(offered: str = "bundle guide recipe alpha") -> None:
+    """Only the `offered` settings are drawn. The rest keep their values."""
     view = View.open(SETTINGS, "bundle guide recipe alpha")
     folders = visitor.bundles()
     if not folders:
         raise AnchorlensError("There is no bundle to show. Reinstall Anchorlens, or pass --bundle FOLDER.")
-    with st.sidebar:
-        folder = _choose_bundle(view, folders)
-        new_model.ask()
-    bundle = loaders.bundle(folder)
-    is_changed = any(view.get(name) for name in TRANSFORM_SETTINGS)
-    with st.sidebar.expander("Transform settings", expanded=is_changed):
-        guide = _choose_guide(view, bundle)
-        recipe = _choose_recipe(view, bundle, guide)
-        alpha = _choose_alpha(view)
+    name = _bundle_name(view, folders)
+    if offered:
+        with st.sidebar:
+            st.selectbox("Model", folders, help=HELP["bundle"], **view.bound("bundle", name))
+            new_model.ask()
+    bundle = loaders.bundle(folders[name])
+    guides = sorted(bundle.guides, key=lambda guide: guide != bundle.default_guide)
+    guide = _setting(view, "guide", guides, bundle.default_guide)
+    recipe = _setting(view, "recipe", bundle.recipes(guide), bundle.default_recipe(guide))
+    alpha = _setting(view, "alpha", ALPHAS, DEFAULT_ALPHA)
+    st.session_state.system = loaders.system(folders[name], guide, recipe, alpha)
+    if "guide" not in offered:
+        return
+
+    with st.sidebar.expander("Transform settings", expanded=any(map(view.get, TRANSFORM_SETTINGS))):
+        bound = view.bound("guide", guide)
+        st.selectbox("Static vectors (guide)", guides, format_func=guide_title, help=HELP["guide"], **bound)
+        if "recipe" in offered:
+            st.radio("Method (recipe)", bundle.recipes(guide), help=HELP["recipe"], **view.bound("recipe", recipe))
+            bound = view.bound("alpha", alpha)
+            st.select_slider("Strength (alpha)", ALPHAS, format_func="{:g}".format, help=HELP["alpha"], **bound)
     with st.sidebar.expander("About this model"):
         st.caption("\n\n".join(for_markdown(line) for line in bundle_summary(bundle, guide)))
-    st.session_state.system = loaders.system(folder, guide, recipe, alpha)
 
 
-def _choose_bundle(view: View, folders: Mapping[str, Path]) -> Path:
+def _bundle_name(view: View, folders: Mapping[str, Path]) -> str:
     if requested := st.session_state.pop("next_bundle", None) or new_model.built_bundle():
         st.session_state[new_model.KEY] = ""
         view.set(bundle=next(name for name, folder in folders.items() if folder == requested.resolve()))
@@ -66,58 +79,25 @@ def _choose_bundle(view: View, folders: Mapping[str, Path]) -> Path:
         missing = for_markdown(view.get("bundle")[:60])
         st.toast(f"The model “{missing}” is not here, so another is shown.", duration="infinite")
         view.set("bundle")
-    name = view.select(st.selectbox, "Model", "bundle", folders, help=HELP["bundle"])
-    st.session_state.bundle = name
-    return folders[name]
+    st.session_state.bundle = view.choice("bundle", folders, next(iter(folders)))
+    return st.session_state.bundle
 
 
-def _drop_unless_offered(view: View, name: str, options: Sequence[object]) -> None:
+def _setting(view: View, name: str, options: Sequence[T], default: T) -> T:
+    """A link's value, in any case. One that the model lacks is named, and never silently changed."""
+    view.set("", **{name: view.get(name).lower()})
     if view.get(name) and view.choice(name, options, None) is None:
         offered = ", ".join(map(str, options))
         message = f"This model has no {name} “{view.get(name)[:40]}”, so its default is shown. It has {offered}."
         st.toast(for_markdown(message), duration="long")
         view.set(name)
+    return view.choice(name, options, default)
 
 
-def _choose_guide(view: View, bundle: Bundle) -> str:
-    guides = [bundle.default_guide] + [guide for guide in bundle.guides if guide != bundle.default_guide]
-    _drop_unless_offered(view, "guide", guides)
-    guide = view.select(st.selectbox, "Static vectors (guide)", "guide", guides, format_func=guide_title)
-    st.caption(HELP["guide"])
-    return guide
-
-
-def _choose_recipe(view: View, bundle: Bundle, guide: str) -> str:
-    recipes = bundle.recipes(guide)
-    _drop_unless_offered(view, "recipe", recipes)
-    default = bundle.default_recipe(guide)
-    recipe = view.select(st.radio, "Method (recipe)", "recipe", recipes, default=default, help=_recipe_help())
-    st.caption(HELP["recipe"])
-    return recipe
-
-
-def _choose_alpha(view: View) -> float:
-    _drop_unless_offered(view, "alpha", ALPHAS)
-    alpha = view.select(
-        st.select_slider,
-        "Strength (alpha)",
-        "alpha",
-        ALPHAS,
-        default=DEFAULT_ALPHA,
-        format_func="{:g}".format,
-    )
-    st.caption(HELP["alpha"])
-    return alpha
-
-
-def _recipe_help() -> str:
-    descriptions = " ".join(f"**{name}** {recipe.description}." for name, recipe in RECIPES.items())
-    return descriptions
-
-
-def show_visitor() -> None:
-    with st.sidebar:
-        browser.copy_link_button()
+def show_visitor(has_sidebar: bool) -> None:
+    with st.sidebar if has_sidebar else st.container():
+        if has_sidebar:
+            browser.copy_link_button()
         if notice := visitor.notice():
             st.warning(notice, icon=":material/key:")
 

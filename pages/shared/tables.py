@@ -1,6 +1,7 @@
-"""A table of figures, with its downloads."""
+"""A table of figures, and buttons for files, which are made only when they are asked for."""
 
 import re
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -12,13 +13,22 @@ def show_table(table: Table) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader(table.title, anchor=False)
         with st.container(horizontal=True, width="content", wrap=False):
-            _download_button("CSV", table.csv().encode("utf-8-sig"), f"{file_stem}.csv")
-            _download_button("LaTeX", table.latex().encode(), f"{file_stem}.tex")
+            download_csv(table.csv, file_stem)
+            download("LaTeX", table.latex, f"{file_stem}.tex")
     st.html(table.html())
     st.caption(table.note)
 
 
-def _download_button(label: str, data: bytes, file_name: str) -> None:
+def download_csv(csv: Callable[[], str], file_stem: str) -> None:
+    """With the mark by which Excel knows UTF-8."""
+    download("CSV", lambda: csv().encode("utf-8-sig"), f"{file_stem}.csv")
+
+
+def download(label: str, data: Callable[[], str | bytes], file_name: str) -> None:
     st.download_button(
         label, data, file_name, key=file_name, on_click="ignore", icon=":material/download:", type="tertiary"
     )
+
+
+def download_page(page: Callable[[], str], file_stem: str) -> None:
+    download("Save as a page", page, f"anchorlens-{file_stem}.html")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 import streamlit as st
 
 from anchorlens.errors import AnchorlensError
+from anchorlens.present import markup
 from anchorlens.present.escape import for_markdown, isolated
 from anchorlens.text.languages import ENGLISH, Language
 from anchorlens.text.targets import SharedWord, occurrences, read_sentences, shared_words
@@ -98,6 +99,6 @@ def _choose_places(view: View, word: SharedWord) -> list[Usage]:
 
 
 def _in_context(order: int, usage: Usage) -> str:
-    left, word, right = text.shortened(usage, 18)
+    left, word, right = markup.shortened(usage, 18)
     context = f"{for_markdown(left)} **{for_markdown(word)}** {for_markdown(right)}"
     return f"({order}) {isolated(context)}"

@@ -28,7 +28,7 @@ NOT_IN_ADDRESS = "This address does not hold the text that was typed. **Copy lin
 # The choices that hold a visitor's own text. Histories and proxies' logs keep addresses, so these stay out.
 TYPED = frozenset(
     "s1 s2 s3 s4 s5 s6 s7 s8 a b sentence word words pasted analogy q tag notebook "  # noqa: SIM905
-    "model run corpus guides name".split()
+    "open model run corpus guides name".split()
 )
 
 
@@ -140,7 +140,7 @@ class View:
     names: tuple[str, ...] = ()
     values: dict[str, str] = field(default_factory=dict)
     _replaced: dict[str, object] = field(default_factory=dict)  # by key, values that a widget may still report
-    _renewals: dict[str, int] = field(default_factory=dict)  # by name, how often a widget in a menu was made anew
+    _renewals: dict[str, int] = field(default_factory=dict)  # by name, how often a widget was made anew
 
     @classmethod
     def of(cls, page: str) -> "View":
@@ -164,6 +164,13 @@ class View:
             st.session_state.setdefault(OPEN_VIEWS, {})[page] = view
             publish()
         return view
+
+    @classmethod
+    def peek(cls, page: str, name: str) -> str:
+        """One of a page's choices, before its view opens."""
+        if f"view of {page}" in st.session_state and not _went_back_or_forward():
+            return cls.of(page).get(name)
+        return st.query_params.get(name, "")
 
     def get(self, name: str, default: str = "") -> str:
         return self.values.get(name, default)
@@ -207,6 +214,11 @@ class View:
         """
         for name in names:
             self._renewals.setdefault(name, 0)
+
+    def renew(self, *names: str) -> None:
+        """Make these choices' widgets anew. Whatever the old ones still report is dropped."""
+        for name in names:
+            self._renewals[name] = self._renewals.get(name, 0) + 1
 
     def key(self, name: str, value: object, is_text: bool = False) -> str:
         """The key of a widget that shows `value`.

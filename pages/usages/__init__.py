@@ -1,31 +1,25 @@
-"""Usages: one word in many contexts, its senses, the words that changed, and analogies."""
+"""Usages: lessons on what context does to a word."""
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from pages import senses
 from pages.shared import sidebar
 from pages.shared.view import View
-from pages.usages import analogies, one_word, plant, play, ranking, spread
-
-NAMES = (
-    "tab from corpus files word sample space clusters colour labels group first second mine each rank page analogy "
-    "picked words pasted independent"
-)
+from pages.usages import analogies, plant, play, spread
 
 
 def route() -> StreamlitPage:
-    return st.Page(page, title="Usages", icon=":material/workspaces:", url_path="usages")
+    return st.Page(page, title="Usages", url_path="usages")
 
 
 def page() -> None:
+    if "word" in st.query_params:  # as in handouts
+        st.switch_page(senses.route(), query_params=st.query_params.to_dict())
     st.title("What does context do to a word?", anchor=False)
-    view = View.open("usages", NAMES)
+    view = View.open("usages", "tab space analogy")
     system = sidebar.current_system()
-    match view.tabs("One word", "Which words changed?", "Play", "Plant", "The paper's explanation", "Analogies"):
-        case "One word":
-            one_word.show(view, system)
-        case "Which words changed?":
-            ranking.show(view, system)
+    match view.tabs("Play", "Plant", "The paper's explanation", "Analogies"):
         case "Play":
             play.show(view, system)
         case "Plant":

@@ -3,6 +3,8 @@
 import streamlit as st
 
 from anchorlens.evaluation.system import System
+from anchorlens.evaluation.wording import static_title
+from anchorlens.present import markup
 from anchorlens.present.usages import grouped_bars
 from anchorlens.teaching.analogies import EXAMPLES, SharedVocabulary
 from pages.shared import charts, loaders, text
@@ -13,12 +15,12 @@ def show(view: View, system: System) -> None:
     vocabulary = loaders.shared_vocabulary(system)
     left, right = st.columns(2, gap="large")
     with left, text.problems_shown():
-        _show_analogy(view, vocabulary)
+        _show_analogy(view, vocabulary, static_title(system))
     with right:
         _show_scores(vocabulary)
 
 
-def _show_analogy(view: View, vocabulary: SharedVocabulary) -> None:
+def _show_analogy(view: View, vocabulary: SharedVocabulary, static_name: str) -> None:
     typed = view.get("analogy") or next(iter(EXAMPLES))
     options = dict.fromkeys([*EXAMPLES, typed])
     st.selectbox(
@@ -28,8 +30,9 @@ def _show_analogy(view: View, vocabulary: SharedVocabulary) -> None:
         filter_mode="prefix",
         **view.bound("analogy", typed),
     )
+    titles = {"guide": static_name, "before": "Before", "after": "After"}
     answers = vocabulary.solve_analogy(typed)
-    st.html("".join(text.chip_row(space.title(), neighbours) for space, neighbours in answers.items()))
+    st.html("".join(markup.chip_row(titles[space], neighbours) for space, neighbours in answers.items()))
     st.markdown(vocabulary.answer_summary(typed, answers))
     st.caption(
         f"The nearest of {len(vocabulary.words):,} words. As is usual, "

@@ -4,7 +4,8 @@ import streamlit as st
 
 from anchorlens.evaluation.flips import SIDES
 from anchorlens.evaluation.system import System
-from anchorlens.evaluation.wording import guide_title
+from anchorlens.evaluation.wording import static_title
+from anchorlens.present import markup
 from anchorlens.present.escape import for_html, for_markdown
 from anchorlens.teaching.usages import (
     SPORTS_PLAY,
@@ -15,18 +16,17 @@ from anchorlens.teaching.usages import (
     nearest_usages,
 )
 from anchorlens.words.neighbours import nearest_in_guide
-from pages.shared import text
 from pages.shared.view import View
-from pages.usages.source import STARTER_NOTE
+from pages.words.source import STARTER_NOTE
 
 
 def show(view: View, system: System) -> None:
     plays = encode_starter_usages(system, "play")
     st.markdown(
-        f"{for_markdown(guide_title(system.guide))} has one vector for *play*, and so one list of neighbours for "
+        f"{for_markdown(static_title(system))} has one vector for *play*, and so one list of neighbours for "
         "all its senses."
     )
-    st.html(text.chip_row("Static", nearest_in_guide(system, "play", 10)))
+    st.html(markup.chip_row("Static", nearest_in_guide(system, "play", 10)))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             "The model gives each usage its own. These are the nearest among all the starter usages:", width="content"
@@ -42,7 +42,7 @@ def _show_nearest(system: System, plays: EncodedUsages, index: int, space: str) 
     usage = plays.usages[index]
     sense = plays.senses[index]
     nearest = nearest_usages(system, usage, space, 4)
-    st.html(f"<b>{sense.capitalize()}</b>{text.usage_html(usage)}")
+    st.html(f"<b>{sense.capitalize()}</b>{markup.usage_html(usage)}")
     st.html("".join(_near_usage_html(near) for near in nearest))
     others = plays.senses.count(sense) - 1
     matching = sum(near.sense == sense for near in nearest[:others])
@@ -51,6 +51,6 @@ def _show_nearest(system: System, plays: EncodedUsages, index: int, space: str) 
 
 def _near_usage_html(near: NearUsage) -> str:
     return (
-        f'<div class="al-near"><small>{near.cosine:.2f}</small>{text.usage_html(near.usage)}'
+        f'<div class="al-near"><small>{near.cosine:.2f}</small>{markup.usage_html(near.usage)}'
         f"<small>{for_html(near.sense)}</small></div>"
     )

@@ -6,7 +6,7 @@ from anchorlens.evaluation.system import System
 from anchorlens.present.usages import grouped_bars
 from anchorlens.teaching.spread import spread_findings, spreads
 from pages.shared import charts
-from pages.usages.source import STARTER_NOTE
+from pages.words.source import STARTER_NOTE
 
 
 def show(system: System) -> None:

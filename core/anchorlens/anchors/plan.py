@@ -126,13 +126,13 @@ def make_plan(
         folder.chmod(0o700)
         with progress_bar("Reading the corpus", corpus.size, "B", show_progress) as bar:
             candidates = find_candidates(corpus, words, contexts, text_file, folder, bar.update)
-        chosen, counted = _choose_sentences(candidates, contexts, budget)
+        chosen, counted = choose_sentences(candidates, contexts, budget)
         if not len(chosen) and budget:
             raise AnchorlensError(f"A budget of {budget.tokens} tokens is too small for even one sentence.")
         return _collect(candidates, chosen, counted, corpus.language)
 
 
-def _choose_sentences(candidates: Candidates, contexts: int, budget: Budget | None) -> tuple[np.ndarray, np.ndarray]:
+def choose_sentences(candidates: Candidates, contexts: int, budget: Budget | None) -> tuple[np.ndarray, np.ndarray]:
     """Sentences, best first, until no word can gain a context; and which of all candidates' words count.
 
     One more context gains a word 1 / (1 + contexts so far), and a sentence's score is the mean of its words' gains.

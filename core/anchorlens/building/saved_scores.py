@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
+from anchorlens.bundle.archive import unpacked_folder
 from anchorlens.bundle.manifest import part_path
 from anchorlens.bundle.reading import OWN_PAIRS, Bundle
 from anchorlens.bundle.scores import PairScores
@@ -83,6 +84,8 @@ def _path_of(digest: str) -> Path:
 def check_can_save(bundle: Bundle) -> None:
     if bundle.is_shipped:
         raise AnchorlensError(f"A shipped bundle is never changed. Copy {bundle.folder}, and save to the copy.")
+    if bundle.folder.is_relative_to(unpacked_folder()):
+        raise AnchorlensError(f"A zip or a hub's bundle is never changed. Copy {bundle.folder}, and save to the copy.")
     check_writable(bundle.folder)
 
 

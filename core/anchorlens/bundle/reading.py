@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from anchorlens.arguments import as_path
+from anchorlens.bundle.archive import is_packed, unpacked
 from anchorlens.bundle.manifest import ANCHORS, is_bundle, part_path, read_bundle_manifest, unpack, unpack_named
 from anchorlens.bundle.scores import PairScores, Scores
 from anchorlens.errors import AnchorlensError
@@ -175,15 +176,19 @@ def shipped_bundles() -> dict[str, Path]:
 
 
 def names_a_bundle(name: str) -> bool:
-    return name in shipped_bundles() or is_bundle(Path(name).expanduser())
+    return name in shipped_bundles() or is_bundle(Path(name).expanduser()) or is_packed(name)
 
 
 def open_bundle(name: str | Path) -> Bundle:
-    """Open a bundle's folder or, where there is no such bundle, the shipped one of that name."""
+    """Open a bundle's folder, zip file or repository or, where there is none, the shipped one of that name."""
     folder = as_path(name, "A bundle")
+    if is_packed(name):
+        return Bundle(unpacked(name))
     shipped = shipped_bundles()
     if not is_bundle(folder) and str(name) in shipped:
         folder = shipped[str(name)]
     if not folder.exists():
-        raise AnchorlensError(f"There is no bundle {str(name)!r}. Give a folder, or one of: {', '.join(shipped)}.")
+        raise AnchorlensError(
+            f"There is no bundle {str(name)!r}. Give a folder, a zip, or one of: {', '.join(shipped)}."
+        )
     return Bundle(folder)

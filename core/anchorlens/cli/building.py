@@ -185,7 +185,7 @@ def anchors(
 def export(
     source: Annotated[str, Argument(help="A run or a bundle.")],
     out: Annotated[
-        Path | None, Option(help="The anchors, as word2vec text, or Projector TSV if it ends in .tsv.")
+        Path | None, Option(help="The anchors as word2vec text or Projector .tsv, or the whole bundle as a .zip.")
     ] = None,
     transform: Annotated[Path | None, Option(help="The transform, for anchorlens.load_transform.")] = None,
     space: Annotated[o.Space | None, Option(help="The default is after for a bundle, and raw for a run.")] = None,
@@ -194,11 +194,16 @@ def export(
     alpha: o.Alpha = 0.5,
     json: o.Json = False,
 ) -> None:
-    """Write anchors for gensim or the TensorBoard Projector, or a bundle's transform for your own code."""
+    """Pack a bundle, or write its anchors for gensim or the TensorBoard Projector, or its transform."""
     from anchorlens.anchors.run import is_run
+    from anchorlens.bundle.archive import write_archive
+    from anchorlens.bundle.reading import open_bundle
     from anchorlens.lens import Lens
     from anchorlens.words.export import anchors_in, write_anchors
 
+    if out and not transform and out.suffix.lower() == ".zip":
+        write_archive(open_bundle(source).folder, out)
+        return o.emit(json, {"files": [str(out)]}, f"Wrote {out}. Open it with: anchorlens app --bundle {out}")
     if out and not transform:
         found = anchors_in(source, space, guide and guide.lower(), recipe, alpha)
         files = [str(path) for path in write_anchors(out, found)]

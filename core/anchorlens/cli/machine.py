@@ -52,9 +52,10 @@ def data(
     """Fetch and verify public datasets. ANCHORLENS_DATA overrides the folder."""
     from anchorlens.datasets.benchmarks import PAIR_DATASETS
     from anchorlens.datasets.corpora import TREEBANK, WIKIPEDIA, WSD
+    from anchorlens.datasets.wordnet import WORDNET
     from anchorlens.teaching.task_data import TASKS
 
-    known = PAIR_DATASETS | {dataset.name: dataset for dataset in (WSD, TREEBANK, WIKIPEDIA)} | TASKS
+    known = PAIR_DATASETS | {dataset.name: dataset for dataset in (WORDNET, WSD, TREEBANK, WIKIPEDIA)} | TASKS
     wanted = [name for typed in names for name in (TASKS if typed == "tasks" else [typed])]
     if unknown := [name for name in wanted if name not in known]:
         raise AnchorlensError(f"There is no dataset {unknown[0]!r}. Choose from: {', '.join(known)}, tasks.")

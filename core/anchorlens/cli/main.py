@@ -15,12 +15,13 @@ from anchorlens.io.progress import note
 
 ABOUT = "See what a static-anchor transform does to contextual word vectors. With no command, opens the app."
 COMMANDS: list[Any] = [
-    *(machine.app, pairs.compare, pairs.score, pairs.evaluate, pairs.sweep, words.senses, words.change, words.embed),
+    *(machine.app, pairs.compare, pairs.score, pairs.evaluate, pairs.sweep, pairs.report),
+    *(words.senses, words.tag, words.change, words.embed),
     *(building.build, building.anchors, building.fit, building.export, building.train_bilm, building.probe),
     *(machine.data, machine.bench, machine.doctor),
 ]
 # After one of these flags, every word up to the next flag is a value.
-TAKE_SEVERAL = ("--only", "--first", "--second", "--corpus", "--guide", "--model", "--layers", "--method")
+TAKE_SEVERAL = ("--only", "--first", "--second", "--corpus", "--guide", "--model", "--layers", "--method", "--sentence")
 
 
 def make_command() -> Any:

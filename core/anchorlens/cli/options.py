@@ -49,7 +49,7 @@ Echo = Annotated[bool | None, Option("--echo/--no-echo", help="Give each text tw
 Template = Annotated[str | None, Option(help="How to mark the word for the model, such as '<t> {word} </t>'.")]
 Device = Annotated[str, Option(help="cpu, cuda, cuda:N or mps. auto heeds ANCHORLENS_DEVICE.")]
 Dtype = Annotated[str, Option(parser=_dtype, metavar="TYPE", help="fp32, bf16 or fp16. auto is bf16 where it is fast.")]
-Bundle = Annotated[str, Option(help="A shipped name, or a folder.")]
+Bundle = Annotated[str, Option(help="A shipped name, a folder, a zip, or hf://user/repo.")]
 Guide = Annotated[str | None, Option(help="The default is sgns, or else the bundle's first.")]
 Recipe = Annotated[str | None, Option(help="paper, standardised or blended. The default is the bundle's.")]
 Alpha = Annotated[float, Option(help="How far to move towards the guide, from 0 to 1.")]

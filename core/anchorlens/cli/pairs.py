@@ -57,6 +57,31 @@ def compare(
     o.emit(json, result | o.system_settings(system), "\n".join(lines))
 
 
+def report(
+    out: Annotated[Path, Option(help="The HTML file to write.")],
+    sentence: Annotated[list[str], Option(help="Two or more, for their gauges.")] = [],
+    word: Annotated[str | None, Option(help="For the map around it.")] = None,
+    pairs: Annotated[str | None, Option(help="A benchmark or a file, for the pairs that flip.")] = None,
+    notebook: Annotated[str | None, Option(help="The app's notebook whose tags and notes they get.")] = None,
+    usages: Annotated[Path | None, Option(help="A file of one word's usages, for its senses.")] = None,
+    bundle: o.Bundle = "roberta-base",
+    guide: o.Guide = None,
+    recipe: o.Recipe = None,
+    alpha: o.Alpha = 0.5,
+) -> None:
+    """Write a page that opens with no server or network. With nothing chosen, it has an example and its map."""
+    from anchorlens.lens import Lens
+    from anchorlens.teaching.examples import FIXED_EXAMPLE, examples
+    from anchorlens.words.maps import opening_word
+
+    system = o.open_system(bundle, guide, recipe, alpha)
+    if not (sentence or word or pairs or usages):
+        sentence = examples()[FIXED_EXAMPLE].typed
+        word = opening_word(system.bundle.anchors) if system.bundle.manifest.maps else None
+    Lens(system).report(out, sentence or None, word, pairs, usages=usages, notebook=notebook)
+    o.emit(False, None, f"Wrote {out}.")
+
+
 def score(
     pairs: Annotated[Path, Argument(help="A table of pairs, or a published dataset's file.")],
     column: o.Columns = [],

@@ -12,9 +12,39 @@ from anchorlens.io.progress import note, progress_bar
 
 if TYPE_CHECKING:
     from anchorlens.datasets.collection import Collection
+    from anchorlens.encoders.cache import CachedEncoder
+    from anchorlens.evaluation.system import System
     from anchorlens.text.concordance import Concordance
+    from anchorlens.words.embedding import NamedUsages
+    from anchorlens.words.meanings import Meanings
 
 Word = Annotated[str, Argument(help="Every form of it is found; '\"word\"' finds that form alone.")]
+
+
+Dictionary = Annotated[Path | None, Option(help="A table of word, sense, definition and examples, in WordNet's place.")]
+Sample = Annotated[int, o.count("The most to sample.")]
+
+
+def _meanings(system: "System", cache: "CachedEncoder", dictionary: Path | None, needed: bool = False) -> "Meanings":
+    from anchorlens.words.meanings import Meanings
+    from anchorlens.words.tagging import choose_dictionary
+
+    chosen = choose_dictionary(dictionary, system.language, needed)
+    return Meanings(system, lambda usages: cache.vectors(usages, usages[0].word if len(usages) > 20 else None), chosen)
+
+
+def _sample(word: str, collection: "Collection", limit: int) -> tuple["Concordance", "NamedUsages"]:
+    """A word's usages, each with its file and its row's other cells."""
+    from anchorlens.datasets.collection import FOLDER
+    from anchorlens.datasets.text_tables import Passage
+    from anchorlens.words.embedding import NamedUsages
+
+    found = _search(collection, [word], limit)[word]
+    if not found.hits:
+        raise AnchorlensError(f"No form of “{word}” is in these texts.")
+    note(f"“{word}” occurs {found.forms.total():,} times, and {len(found.hits):,} are used.")
+    fields = [{name: cell for name, cell in hit.fields.items() if name != FOLDER} for hit in found.hits]
+    return found, NamedUsages(found.usages, [], passages=[Passage("", None, fields=cells) for cells in fields])
 
 
 def _search(collection: "Collection", words: Sequence[str], limit: int) -> dict[str, "Concordance"]:
@@ -32,9 +62,10 @@ def _search(collection: "Collection", words: Sequence[str], limit: int) -> dict[
 def senses(
     word: Word,
     corpus: o.Corpus,
-    usages: Annotated[int, o.count("The most to sample.")] = 500,
+    usages: Sample = 500,
     count: Annotated[int | None, o.count("The number of senses, which is otherwise chosen.")] = None,
     space: o.Space = "after",
+    dictionary: Dictionary = None,
     format: o.Format = None,
     text_column: o.TextColumn = None,
     encoding: o.Encoding = None,
@@ -46,32 +77,65 @@ def senses(
     dtype: o.Dtype = "auto",
 ) -> None:
     """Find a word's senses in a corpus, and print its usages with their senses as CSV."""
-    from anchorlens.datasets.collection import FILE, find_collection
+    from anchorlens.datasets.collection import find_collection
     from anchorlens.datasets.corpus import Reading
     from anchorlens.encoders.cache import CachedEncoder
-    from anchorlens.words.senses import check_found, senses_table
+    from anchorlens.words.senses import check_found
+    from anchorlens.words.tables import senses_table, with_own_columns
 
     system = o.open_system(bundle, guide, recipe, alpha)
-    found = _search(find_collection(corpus, system.language, Reading(format, text_column, encoding)), [word], usages)[
-        word
-    ]
+    meanings = _meanings(system, CachedEncoder(system.bundle.encoder, device, dtype), dictionary)
+    found, named = _sample(
+        word, find_collection(corpus, system.language, Reading(format, text_column, encoding)), usages
+    )
     check_found(found)
-    note(f"“{word}” occurs {found.forms.total():,} times, and {len(found.hits):,} are used.")
-    raw = CachedEncoder(system.bundle.encoder, device, dtype).vectors(found.usages, word)
-    table = senses_table(system, found.usages, raw, count, space).round(4)
-    table[FILE] = found.column(FILE)
-    for (sense, name), size in table.groupby(["sense", "name"]).size().items():
-        note(f"Sense {sense}, {size:,} usages: {name}")
+    table = with_own_columns(senses_table(meanings, found.usages, count, space).round(4), named)
+    for (sense, name, definition), size in table.groupby(["sense", "name", "definition"]).size().items():
+        lacking = " (no definition fits)" if meanings.dictionary and not definition else ""
+        note(f"Sense {sense}, {size:,} usages: {name}{lacking}")
+    o.emit_csv(list(table.columns), table.itertuples(index=False))
+
+
+def tag(
+    word: Word,
+    corpus: o.Corpus,
+    usages: Sample = 500,
+    space: o.Space = "after",
+    dictionary: Dictionary = None,
+    format: o.Format = None,
+    text_column: o.TextColumn = None,
+    encoding: o.Encoding = None,
+    bundle: o.Bundle = "roberta-base",
+    guide: o.Guide = None,
+    recipe: o.Recipe = None,
+    alpha: o.Alpha = 0.5,
+    device: o.Device = "auto",
+    dtype: o.Dtype = "auto",
+) -> None:
+    """Give each of a word's usages its likeliest sense in WordNet or a dictionary, and print them as CSV."""
+    from anchorlens.datasets.collection import find_collection
+    from anchorlens.datasets.corpus import Reading
+    from anchorlens.encoders.cache import CachedEncoder
+    from anchorlens.words.tables import tags_table, with_own_columns
+
+    system = o.open_system(bundle, guide, recipe, alpha)
+    meanings = _meanings(system, CachedEncoder(system.bundle.encoder, device, dtype), dictionary, needed=True)
+    _, named = _sample(word, find_collection(corpus, system.language, Reading(format, text_column, encoding)), usages)
+    table = with_own_columns(tags_table(meanings, named, space).round(4), named)
+    if table["sense"].isna().all():
+        raise AnchorlensError(f"The dictionary has no sense of “{word}”.")
     o.emit_csv(list(table.columns), table.itertuples(index=False))
 
 
 def change(
     first: Annotated[list[str], Option(help="Files, folders or globs.")],
     second: Annotated[list[str], Option(help="The corpus to compare it with.")],
-    words: Annotated[Path, Option(help="A file with one word a line.")],
-    usages: Annotated[int, o.count("The most to sample of each word from each corpus.")] = 100,
+    words: Annotated[Path | None, Option(help="A file with one word a line. Without it, words are discovered.")] = None,
+    usages: Annotated[int | None, o.count("The most of each word from each corpus: 100, or 50 in discovery.")] = None,
+    max_tokens: Annotated[int, o.count("The most that the model reads to discover words.")] = 300_000,
     independent: Annotated[bool, Option("--independent", help="Each line of a file is a document of its own.")] = False,
     space: o.Space = "after",
+    dictionary: Dictionary = None,
     format: o.Format = None,
     text_column: o.TextColumn = None,
     encoding: o.Encoding = None,
@@ -88,24 +152,32 @@ def change(
     from anchorlens.datasets.word_lists import read_word_list
     from anchorlens.encoders.cache import CachedEncoder
     from anchorlens.io.source import Source
-    from anchorlens.words.change import RANKING_COLUMNS, Group, rank_words, ranking_rows, unmeasured_notice
+    from anchorlens.words.change import RANKING_COLUMNS, Group, ranking_rows, unmeasured_notice
+    from anchorlens.words.discovery import discover
+    from anchorlens.words.wording import ranking_notice
 
-    listed = read_word_list(Source.at(words.expanduser(), encoding))
+    listed = read_word_list(Source.at(words.expanduser(), encoding)) if words else []
     system = o.open_system(bundle, guide, recipe, alpha)
-    reading = Reading(format, text_column, encoding)
-    old, new = (
-        _search(find_collection(side, system.language, reading, independent), listed, usages)
-        for side in (first, second)
-    )
-    groups = {word: (Group.found(old[word]), Group.found(new[word])) for word in listed}
     cache = CachedEncoder(system.bundle.encoder, device, dtype)
-    ranking = rank_words(groups, lambda found: system.into(space, cache.vectors(found, found[0].word)))
+    meanings = _meanings(system, cache, dictionary)
+    reading = Reading(format, text_column, encoding)
+    sides = [find_collection(side, system.language, reading, independent) for side in (first, second)]
+    shifts: dict[str, float] = {}
+    if listed := listed or sides[0].survey().words:  # a table of usages names its own words
+        old, new = (_search(side, listed, usages or 100) for side in sides)
+        ranking = meanings.ranking({word: (Group.found(old[word]), Group.found(new[word])) for word in listed}, space)
+    else:
+        ranking, shifts = discover(sides, meanings, cache, space, max_tokens, usages or 50)
     notice = unmeasured_notice(ranking)
     if ranking[0].change is None:
         raise AnchorlensError(notice)
-    if notice:
-        note(notice)
-    o.emit_csv(RANKING_COLUMNS, ranking_rows(ranking))
+    note(f"{ranking_notice(ranking)} {notice}".strip())
+    rows = ranking_rows(ranking)
+    if shifts:
+        studied = {ranked.word for ranked in ranking}
+        rows += [[word, *[None] * (len(RANKING_COLUMNS) - 1)] for word in shifts if word not in studied]
+        rows = [[*row, round(shifts[str(row[0])], 3)] for row in rows]
+    o.emit_csv([*RANKING_COLUMNS, *["anchor_shift"] * bool(shifts)], rows)
 
 
 def embed(

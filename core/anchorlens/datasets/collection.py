@@ -1,5 +1,7 @@
 """A user's own texts, as running text and tables, searched for many words in one pass."""
 
+import hashlib
+import json
 import os
 import warnings
 from collections import Counter, defaultdict
@@ -27,6 +29,7 @@ from anchorlens.datasets.text_tables import Passage
 from anchorlens.errors import AnchorlensError
 from anchorlens.io.parallel import parallel_map, process_count
 from anchorlens.text.concordance import MAX_USAGES, Concordance, FoundUsage, Hit, Sampler, surroundings
+from anchorlens.text.dates import are_dates, year_of
 from anchorlens.text.languages import ENGLISH, Language, get_language
 from anchorlens.text.matching import WordMatcher
 from anchorlens.text.words import in_natural_order, label_key, spelled_alike
@@ -36,6 +39,8 @@ FOLDER = "folder"
 SURVEYED_ROWS = 200_000  # of each table
 MAX_GROUPS = 1000
 MIN_INDEXED_BYTES = 2_000_000
+
+GroupKey = str | range  # a value of a column, or a span of years
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +65,7 @@ class Collection:
     """With `independent`, each line or row is a document. `max_size` bounds what all the files may unpack to.
 
     An `indexed` one keeps a copy of its text in the cache, which an upload that can be deleted must not.
+    With `half`, a search sees only the documents for which `half_of` gives that.
     """
 
     parts: tuple[CorpusFile, ...] | TypedTexts
@@ -68,6 +74,7 @@ class Collection:
     max_size: int | None = None
     independent: bool = False
     indexed: bool = False
+    half: int | None = None
 
     @property
     def size(self) -> int:
@@ -80,14 +87,22 @@ class Collection:
         return {word: found[0] for word, found in self.search_groups(words, "", [""], limit, advance).items()}
 
     def search_groups(
-        self, words: Sequence[str], grouping: str, groups: Sequence[str], limit: int, advance: Advance = no_progress
+        self,
+        words: Sequence[str],
+        grouping: str,
+        groups: Sequence[GroupKey],
+        limit: int,
+        advance: Advance = no_progress,
     ) -> dict[str, list[Concordance]]:
         """For each word, up to `limit` usages from each of these groups."""
-        keys = [label_key(group) for group in groups]
+        keys = [label_key(group) if isinstance(group, str) else group for group in groups]
+        spans = [key for key in keys if isinstance(key, range)]
         samplers = {word: {key: Sampler(word, limit, self.language) for key in keys} for word in words}
         left_out: list[str] = []
         for word, hit in self._hits(words, left_out, advance):
-            if sampler := samplers[word].get(label_key(hit.fields.get(grouping, ""))):
+            value = hit.fields.get(grouping, "")
+            key = next((span for span in spans if (year_of(value) or -1) in span), label_key(value))
+            if sampler := samplers[word].get(key):
                 sampler.add(hit)
         return {word: [samplers[word][key].concordance(left_out) for key in keys] for word in words}
 
@@ -107,9 +122,12 @@ class Collection:
         groupings = {}
         for grouping, found in values.items():
             groups = set(spelled_alike(found)) - {""}
-            if 1 < len(groups) <= (MAX_GROUPS if grouping in (FILE, FOLDER) else max_in_column):
+            if 1 < len(groups) <= (MAX_GROUPS if grouping in (FILE, FOLDER) else max_in_column) or are_dates(groups):
                 groupings[grouping] = in_natural_order(groups)
         return Survey([word for word, _ in words.most_common()], groupings, doubts)
+
+    def passages(self, left_out: list[str], advance: Advance = no_progress) -> Iterator[Passage]:
+        return (passage for _, passage in self._passages(TextFile.passages, left_out, advance))
 
     def check(self) -> None:
         """Refuse a file that gives no text at all. Only its start is read."""
@@ -156,6 +174,8 @@ class Collection:
         size = 0
         for number, (name, passage) in enumerate(self._passages_for(matcher, left_out, advance)):
             text = passage.text
+            if self.half is not None and half_of(passage, self.independent) != self.half:
+                continue
             if isinstance(text, str):
                 found = [(match.word, surroundings(text, match)) for match in matcher.find(text)]
                 size += len(text)
@@ -173,6 +193,11 @@ class Collection:
                 f"Where words are marked, only those count, and these are {quoted_names(list(other_words)[:5])}. To "
                 "search all of the text, give --text-column for a table, or --format text."
             )
+
+
+def half_of(passage: Passage, independent: bool) -> int:
+    """0 or 1, as if by the toss of a coin for each document."""
+    return hashlib.sha256(json.dumps(str(passage.text) if independent else passage.document).encode()).digest()[0] % 2
 
 
 def _first_rows(file: TextFile) -> Iterable[Passage]:

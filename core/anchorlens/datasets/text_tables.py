@@ -51,6 +51,7 @@ class Passage(NamedTuple):
     fields: Mapping[str, str] = {}
     doubt: str | None = None
     line: int = 0
+    lemma: str = ""  # where a column states it
 
 
 def names_texts(text_column: str | None = None) -> IsHeader:
@@ -159,14 +160,15 @@ class TextColumns:
         fields = {self.header[column]: printable(row.cells[column]) for column in self.unused}
         cells = _cells(row, self.roles)
         text: Usage | str = cells["sentence1"]
-        word = ""
+        word = lemma = ""
         doubt = None
         if self.finder:
             text, doubt = (_joined(cells), None) if self.node else _usage_in(cells, self.finder)
-            word = printable(stated_word(cells, "1")) or lemma_of(text.word, self.finder.language)
+            lemma = printable(stated_word(cells, "1"))
+            word = lemma or lemma_of(text.word, self.finder.language)
         named = [cell.strip() for name, cell in fields.items() if _names_documents(name)]
         document = next(filter(None, named), text if isinstance(text, str) else text.text)
-        return Passage(text, document, word, fields, doubt, row.line)
+        return Passage(text, document, word, fields, doubt, row.line, lemma)
 
 
 @lru_cache(maxsize=1000)

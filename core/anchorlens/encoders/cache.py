@@ -66,7 +66,7 @@ class CachedEncoder:
                 bar.update(characters_in(chunk))
 
     @cached_property
-    def _encoder(self) -> "Encoder":
+    def encoder(self) -> "Encoder":
         from anchorlens.encoders.encoder import Encoder
 
         encoder = Encoder.from_spec(self._spec, self._device, self._dtype)
@@ -77,7 +77,7 @@ class CachedEncoder:
         if not self.refresh:
             with suppress(AnchorlensError):
                 return _load(path)
-        encode = self._encode or self._encoder.encode
+        encode = self._encode or self.encoder.encode
         embeddings = encode(usages)
         with suppress(AnchorlensError):
             _save(path, embeddings)

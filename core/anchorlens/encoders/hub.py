@@ -156,4 +156,6 @@ def _explain(name: str, error: Exception, has_begun: bool = False) -> str:
         return f"{first_sentence(error)}{advice}"
     if has_begun and not isinstance(error, LocalEntryNotFoundError):
         return f"its download broke off: {first_sentence(error)}. Try again."
+    if isinstance(error, LocalEntryNotFoundError):
+        return "it is not on this machine, and huggingface.co cannot be reached. elmo-small needs no download."
     return f"{first_sentence(error)}. Check the name, and that huggingface.co can be reached."

@@ -14,6 +14,8 @@ from anchorlens.evaluation.wording import guide_title
 from anchorlens.text.usage import Usage
 from anchorlens.vectors import cosine_matrix, paired_cosines
 
+MAX_SENTENCES = 8
+
 
 @dataclass(frozen=True)
 class Verdict:

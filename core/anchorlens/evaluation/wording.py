@@ -7,6 +7,7 @@ import numpy as np
 from anchorlens.bundle.reading import OWN_PAIRS, Bundle
 from anchorlens.bundle.scores import ALPHAS
 from anchorlens.encoders.spec import without_path
+from anchorlens.evaluation.system import System
 from anchorlens.text.languages import SAMPLE_SENTENCES
 from anchorlens.text.usage import Usage
 
@@ -69,6 +70,14 @@ def guide_title(name: str) -> str:
     return _GUIDE_TITLES.get(name, name)
 
 
+def static_title(system: System) -> str:
+    """The name of the static vectors that the guide holds. A topic guide is made from another's."""
+    info = system.bundle.guides[system.guide]
+    if not info.topics:
+        return guide_title(system.guide)
+    return guide_title((info.rows_in or info.source).rpartition(":")[2])
+
+
 def label(same: bool) -> str:
     return "same" if same else "different"
 
@@ -98,23 +107,15 @@ def moves(before: float, after: float, *, digits: int = 2) -> str:
     return f"{direction} from {old} to {new}"
 
 
-def pair_answer(words: Sequence[str], cosines: Mapping[str, float], thresholds: Mapping[str, float]) -> tuple[str, str]:
-    """The verdict on a pair in a few words, and then its reason, as a student could repeat it."""
-    first, second = words
-    subject = f"the two uses of “{first}”" if first.casefold() == second.casefold() else f"“{first}” and “{second}”"
-    cosine = cosines["after"]
-    threshold = thresholds["after"]
-    is_same = cosine >= threshold
+def pair_answer(cosines: Mapping[str, float], thresholds: Mapping[str, float]) -> tuple[str, str]:
+    """The verdict on a pair, and what the transform did to it. The figures are on the gauges."""
+    is_same = cosines["after"] >= thresholds["after"]
     headline = "Judged the same sense" if is_same else "Judged different senses"
-    if abs(cosine - threshold) < CLOSE_CALL:
+    if abs(cosines["after"] - thresholds["after"]) < CLOSE_CALL:
         headline += ", narrowly"
-    reason = (
-        f"With the transform, {subject} have a similarity (cosine) of {cosine:.3f}, and it takes {threshold:.3f} to "
-        "count as one sense."
-    )
     if (cosines["before"] >= thresholds["before"]) == is_same:
-        return f"{headline}.", f"{reason} The transform did not change this verdict."
-    return f"{headline}.", f"{reason} Without the transform, they were judged {label(not is_same)}."
+        return f"{headline}.", "The transform did not change this verdict."
+    return f"{headline}.", f"Without the transform, they were judged {label(not is_same)}."
 
 
 def group_answer(matrices: Mapping[str, np.ndarray], thresholds: Mapping[str, float]) -> tuple[str, str]:
@@ -125,11 +126,15 @@ def group_answer(matrices: Mapping[str, np.ndarray], thresholds: Mapping[str, fl
     same_before = matrices["before"][rows, columns] >= thresholds["before"]
     closest = after.argmax()
     furthest = after.argmin()
+    ranked = (
+        f"With the transform, sentences {rows[closest] + 1} and {columns[closest] + 1} are the most alike, and "
+        f"{rows[furthest] + 1} and {columns[furthest] + 1} the least."
+    )
+    if round(after[closest], 2) == round(after[furthest], 2):
+        ranked = "With the transform, all the pairs are equally alike."
     return (
         f"Judged the same sense: {same_after.sum()} of the {len(after)} pairs.",
-        f"With the transform, sentences {rows[closest] + 1} and {columns[closest] + 1} are the most alike, and "
-        f"{rows[furthest] + 1} and {columns[furthest] + 1} the least. "
-        f"The transform changed {(same_after != same_before).sum() or 'none'} of the verdicts.",
+        f"{ranked} The transform changed {(same_after != same_before).sum() or 'none'} of the verdicts.",
     )
 
 
@@ -140,11 +145,7 @@ def pair_notice(same: bool, cosines: Mapping[str, float], thresholds: Mapping[st
     gain = margin_after - margin_before if same else margin_before - margin_after
     was_right = (margin_before >= 0) == same
     is_right = (margin_after >= 0) == same
-    return (
-        f"The cosine {moves(cosines['before'], cosines['after'], digits=3)} while the threshold "
-        f"{moves(thresholds['before'], thresholds['after'])}, so against the threshold the pair {_gain_text(gain)}. "
-        f"The verdict {_outcome_text(was_right, is_right)}."
-    )
+    return f"Against its threshold the pair {_gain_text(gain)}, and the verdict {_outcome_text(was_right, is_right)}."
 
 
 def _gain_text(gain: float) -> str:
@@ -194,3 +195,12 @@ def bundle_summary(bundle: Bundle, guide: str) -> list[str]:
         f"{guide_title(guide)} shares {guide_info.shared:,} of the words. {guide_info.terms or ''}",
         "Method: Liu, McCarthy and Korhonen (2020).",
     ]
+
+
+def top_layers(values: Sequence[float] | np.ndarray, digits: int) -> str:
+    """The layer with the highest value. Those that are equal as printed share the place."""
+    rounded = np.round(values, digits)
+    places = [str(place) for place in np.flatnonzero(rounded == rounded.max())]
+    if len(places) == len(rounded):
+        return "every layer alike"
+    return f"layer {places[0]}" if len(places) == 1 else f"layers {', '.join(places[:-1])} and {places[-1]}"

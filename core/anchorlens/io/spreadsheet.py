@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable, Sequence
 from numbers import Real
 
+import numpy as np
+
 _FORMULA = re.compile(r"'*(\s*[=+@-]|[\t\r])")
 # Python's float() reads 1_000, which is no number in a spreadsheet.
 _NUMBER_SIGNS = str.maketrans({",": ".", "．": ".", "−": "-", "－": "-", "_": "?"})
@@ -45,4 +47,6 @@ def _for_csv(value: object) -> object:
         return guarded(value)
     if isinstance(value, Real) and math.isnan(value):
         return None
+    if isinstance(value, float) and abs(value) < 1e30 and float(np.float32(value)) == value:
+        return float(str(np.float32(value)))  # it was 32 bits wide, so it is 0.7 and not 0.699999988079071
     return value

@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from anchorlens.present.escape import for_html
-from anchorlens.present.style import CATEGORIES, NEUTRAL, faded
-from anchorlens.text.usage import Usage
-from anchorlens.words.word_study import Sense, WordStudy
+from anchorlens.present.escape import for_html, for_plotly
+from anchorlens.present.markup import chip_row, shortened, usage_html
+from anchorlens.present.style import CATEGORIES, NEUTRAL, FigureDict, faded, figure_dict, intervals
+from anchorlens.statistics import Estimate
+from anchorlens.words.word_study import Groups, Sense, WordStudy
 
 COLOURS = tuple(colour for colour in CATEGORIES if colour != NEUTRAL)
 NO_VALUE = "(none)"
 CONTEXT = 220  # characters on each side of the word
 MIN_LABELLED_SHARE = 0.08
+TYPICAL_USAGES = 2
+NO_DEFINITION = "No definition in the dictionary fits this sense."
 
 STYLES = f"""<style>
 .al-dot {{ display: inline-block; width: .7em; height: .7em; border-radius: 50%; margin-right: .35em; }}
@@ -45,6 +48,16 @@ def dot(colour: str) -> str:
     return f'<span class="al-dot" style="background: {colour}"></span>'
 
 
+def sense_html(study: WordStudy, sense: Sense, colour: str) -> str:
+    share = len(sense.rows) / len(study.usages)
+    size = "1 usage" if len(sense.rows) == 1 else f"{len(sense.rows):,} usages"
+    html = f'<p class="al-usage">{dot(colour)}<b>{for_html(sense.name)}</b><br><small>{size}, {share:.0%}</small></p>'
+    if study.meanings.dictionary and sense.definition != sense.name:
+        html += f'<p class="al-usage"><i>{for_html(sense.definition or NO_DEFINITION)}</i></p>'
+    html += chip_row("Nearest", sense.anchors)
+    return html + "".join(usage_html(study.usages[row], context=70) for row in sense.rows[:TYPICAL_USAGES])
+
+
 def concordance_data(
     study: WordStudy, senses: Sequence[Sense], values: Sequence[str], colours: Mapping[str, str], notes: Sequence[str]
 ) -> dict[str, Any]:
@@ -58,18 +71,9 @@ def concordance_data(
     lines = []
     for sense in senses:
         for row in sense.rows:
-            parts = _shortened(study.usages[row])
+            parts = shortened(study.usages[row], CONTEXT)
             lines.append({"row": row, "parts": parts, "kind": kind_of[values[row]], "note": notes[row][:CONTEXT]})
     return {"sample": study.digest, "kinds": kinds, "lines": lines, "places": _in_unit_square(study.places)}
-
-
-def _shortened(usage: Usage) -> list[str]:
-    left, word, right = usage.parts
-    if len(left) > CONTEXT:
-        left = f"…{left[-CONTEXT:]}"
-    if len(right) > CONTEXT:
-        right = f"{right[:CONTEXT]}…"
-    return [left, word[:CONTEXT], right]
 
 
 def _in_unit_square(places: Mapping[str, np.ndarray]) -> dict[str, list[list[float]]]:
@@ -96,6 +100,32 @@ def _share(name: str, count: int, total: int, colour: str) -> str:
     text = f"{share:.0%}" if share >= MIN_LABELLED_SHARE else ""
     title = f"{for_html(name)}: {count:,} of {total:,}"
     return f'<i style="width: {share:.2%}; background: {faded(colour, 0.65)}" title="{title}">{text}</i>'
+
+
+def timeline_figure(groups: Groups, shares: Mapping[str, Sequence[Estimate]], colours: Mapping[str, str]) -> FigureDict:
+    """A point's `customdata` counts through the senses, and through the periods within each."""
+    starts = np.array(list(groups.starts.values()), float)
+    nudge = 0.01 * np.ptp(starts)  # so that the senses' intervals do not hide each other
+    traces = []
+    for number, (name, estimates) in enumerate(shares.items()):
+        values, lows, highs = np.clip([(one.value, one.low, one.high) for one in estimates], 0, 1).T
+        traces.append(
+            {
+                "type": "scatter",
+                "name": for_plotly(name),
+                "x": starts + nudge * (number - (len(shares) - 1) / 2),
+                "y": values,
+                "error_y": intervals(values, lows, highs, faded(colours[name], 0.5)),
+                "customdata": list(range(number * len(starts), (number + 1) * len(starts))),
+                "mode": "lines+markers",
+                "marker": {"color": colours[name], "size": 10},
+                "hovertemplate": "%{y:.0%}",
+            }
+        )
+    ticks = [f"{for_plotly(period)}<br>({groups.of_usage.count(period)})" for period in groups.starts]
+    xaxis = {"tickvals": starts, "ticktext": ticks, "fixedrange": True, "title": {"text": "Period (usages)"}}
+    yaxis = {"tickformat": ".0%", "range": (-0.04, 1.04), "fixedrange": True, "title": {"text": "Share of usages"}}
+    return figure_dict(traces, 340, xaxis=xaxis, yaxis=yaxis, showlegend=True)
 
 
 def ranking_line(cells: Sequence[str], share: float | None = None, colour: str = NEUTRAL) -> str:

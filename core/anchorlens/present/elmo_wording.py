@@ -84,10 +84,10 @@ def fading_note(fading: Fading) -> str:
 
 COLUMN_TITLES = {
     "static": "Static alone",
-    "bilm": "+ small ELMo",
-    "roberta": "+ RoBERTa",
-    "before": "+ RoBERTa, before",
-    "after": "+ RoBERTa, after",
+    "bilm": "With small ELMo",
+    "roberta": "With RoBERTa",
+    "before": "With RoBERTa, before",
+    "after": "With RoBERTa, after",
 }
 MODEL_NAMES = {"bilm": "the small ELMo", "roberta": "roberta-base"}
 
@@ -115,7 +115,7 @@ def overview_table(figures: TaskFigures) -> Table:
         baselines = [percent(task.majority), percent(task.cells["static"].score.accuracy.value)]
         theirs = f"{published.baseline} → {published.with_elmo}"
         rows.append([TASKS[name].title, *baselines, *(Number.of(gain, in_percent=True) for gain in gains), theirs])
-    header = ["Task", "Majority", "Static alone", "+ small ELMo", "+ RoBERTa", "Transform", "Published ELMo"]
+    header = ["Task", "Majority", "Static alone", "With small ELMo", "With RoBERTa", "Transform", "Published ELMo"]
     note = (
         "Accuracy in percent, then gains in points: two over static vectors alone, and the transform's over the same "
         "RoBERTa vectors only centred. Intervals are 95%, and bold ones leave out 0. The last column is from "

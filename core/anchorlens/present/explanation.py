@@ -4,13 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from anchorlens.present.escape import for_html
 from anchorlens.present.style import BROKEN, FIXED, NEUTRAL, SPACE_COLOURS, faded
+from anchorlens.present.tables import Number
 from anchorlens.words.explanation import Concentration, Explanation, WordEffect
 
 MIN_FULL_SHADE = 0.05  # so that where no word matters, none looks as if it did
 SHOWN_AROUND = 60  # characters beyond the words that were tried
 
 STYLES = f"""<style>
-.al-why span[title] {{ border-radius: .25em; padding: 0 .1em; }}
+.al-why ruby {{ ruby-position: under; }}
+.al-why rt {{ font-size: .7rem; opacity: .75; padding: 0 .15em; }}
+.al-why span {{ border-radius: .25em; padding: 0 .1em; }}
 .al-why .al-apart {{ border-bottom: 2px dotted {BROKEN}; }}
 .al-share {{ display: grid; grid-template-columns: auto 1fr auto; gap: .25rem .6rem; align-items: center;
     font-size: .9rem; font-variant-numeric: tabular-nums; }}
@@ -38,8 +41,8 @@ def _shaded_word(effect: WordEffect, space: str, full_shade: float) -> str:
     strength = abs(fall) / full_shade
     colour = faded(FIXED if fall > 0 else BROKEN, round(0.6 * strength, 2))
     style_class = ' class="al-apart"' if fall < 0 and strength > 0.2 else ""
-    title = f"Without it, the cosine {'falls' if fall > 0 else 'rises'} by {abs(fall):.3f}"
-    return f'<span{style_class} style="background: {colour}" title="{title}">{for_html(effect.word)}</span>'
+    word = f'<span{style_class} style="background: {colour}">{for_html(effect.word)}</span>'
+    return f"<ruby>{word}<rt>{Number(fall)}</rt></ruby>"
 
 
 def _joined(text: str, pieces: Sequence[tuple[int, int, str]]) -> str:

@@ -7,10 +7,11 @@ from plotly.colors import sample_colorscale
 
 from anchorlens.bundle.reading import VIEWS
 from anchorlens.evaluation.system import System
-from anchorlens.present.style import BROKEN, NEUTRAL, SPACE_COLOURS, packed_floats
+from anchorlens.present.style import BROKEN, CATEGORIES, NEUTRAL, SPACE_COLOURS, packed_floats
 from anchorlens.words.maps import Focus, find_regions, is_content_word, maps_of
 
 MAX_POINTS = 10_000
+USUAL_POINTS = 5_000
 REGION_POINTS = 5_000
 MAX_LABEL = 30
 COLOUR_SCALE = ((0.0, "#99A1AD"), (1 / 3, "#6FA5A0"), (2 / 3, "#5F7FD6"), (1.0, "#B03BEB"))
@@ -38,8 +39,8 @@ def map_points(system: System) -> dict[str, Any]:
         "regions": regions,
         "labelOrder": sorted(range(len(words)), key=lambda row: not is_content_word(words[row], system.language)),
         "colours": MARK_COLOURS,
-        "palette": sample_colorscale([list(stop) for stop in COLOUR_SCALE], SHADES),
         "colourings": {
+            "region": _region_colouring(places[0], regions[0]),
             "change": _change_colouring(maps.change[:MAX_POINTS]),
             "frequency": _frequency_colouring(anchors.counts[:MAX_POINTS]),
         },
@@ -68,19 +69,31 @@ def _mark(word: str, kind: str, places: list[np.ndarray]) -> dict[str, Any]:
     }
 
 
+def _region_colouring(places: np.ndarray, regions: list[dict[str, Any]]) -> dict[str, Any]:
+    """A word keeps the colour of the region that it starts nearest to. Near regions get different colours."""
+    centres = np.array([(region["x"], region["y"]) for region in regions] or [(0, 0)])
+    colours = np.full(len(centres), -1)
+    for index, centre in enumerate(centres):
+        distances = np.linalg.norm(centres - centre, axis=1)
+        colours[index] = np.argmax([distances[colours == one].min(initial=np.inf) for one in range(len(CATEGORIES))])
+    nearest = np.linalg.norm(places[:, None] - centres, axis=2).argmin(axis=1)
+    return {"palette": CATEGORIES, "shades": "".join(map(str, colours[nearest].tolist()))}
+
+
 def _change_colouring(change: np.ndarray) -> dict[str, Any]:
     highest = max(float(np.percentile(change, 99)), 0.1)
-    return {"title": "New neighbours", "low": "0%", "high": f"{highest:.0%}+", "shades": _shades(change / highest)}
+    return {"title": "New neighbours", "low": "0%", "high": f"{highest:.0%}+", **_shades(change / highest)}
 
 
 def _frequency_colouring(counts: np.ndarray) -> dict[str, Any]:
     lowest = int(counts.min())
     highest = max(int(np.percentile(counts, 99)), lowest + 1)
     shares = np.log(counts / lowest) / np.log(highest / lowest)
-    return {"title": "Corpus count", "low": f"{lowest:,}", "high": f"{highest:,}+", "shades": _shades(shares)}
+    return {"title": "Corpus count", "low": f"{lowest:,}", "high": f"{highest:,}+", **_shades(shares)}
 
 
-def _shades(shares: np.ndarray) -> str:
-    """A digit for each point: its place in the palette."""
+def _shades(shares: np.ndarray) -> dict[str, Any]:
+    """A palette, and a digit for each point: its place there."""
     shades = np.rint(np.clip(shares, 0, 1) * (SHADES - 1)).astype(int)
-    return "".join(map(str, shades.tolist()))
+    palette = sample_colorscale([list(stop) for stop in COLOUR_SCALE], SHADES)
+    return {"palette": palette, "shades": "".join(map(str, shades.tolist()))}

@@ -18,7 +18,7 @@ from anchorlens.present.style import (
     projection_axis,
     word_badge,
 )
-from anchorlens.teaching.walkthrough import Direction, Walkthrough
+from anchorlens.teaching.walkthrough import FOLLOWED, Direction, Walkthrough
 from anchorlens.vectors import principal_axes
 
 HEIGHT = 420
@@ -54,49 +54,49 @@ def _usages(walkthrough: Walkthrough) -> go.Figure:
 
 
 def _anchors(walkthrough: Walkthrough) -> go.Figure:
-    anchors = walkthrough.project(walkthrough.anchors)
+    anchors = walkthrough.project(walkthrough.anchors[:FOLLOWED])
     means = _usage_means(walkthrough)
     figure = go.Figure()
     _add_usages(figure, walkthrough, opacity=0.45)
     words = list(walkthrough.usages)
     _add_dots(figure, means, "their mean", NEUTRAL, words, symbol="circle-open", size=18, line={"width": 3})
-    _add_dots(figure, anchors, "anchor", BEFORE, walkthrough.words)
-    return _framed(figure, _usage_extent(walkthrough), walkthrough.words, anchors)
+    _add_dots(figure, anchors, "anchor", BEFORE, walkthrough.words[:FOLLOWED])
+    return _framed(figure, _usage_extent(walkthrough), walkthrough.words[:FOLLOWED], anchors)
 
 
 def _guide(walkthrough: Walkthrough) -> go.Figure:
-    places = walkthrough.guide @ principal_axes(walkthrough.guide, 2)
+    places = walkthrough.guide[:FOLLOWED] @ principal_axes(walkthrough.guide[:FOLLOWED], 2)
     figure = go.Figure()
-    _add_dots(figure, places, "guide, in its own plane", GUIDE, walkthrough.words, symbol="diamond")
-    return _framed(figure, places, walkthrough.words, places)
+    _add_dots(figure, places, "guide, in its own plane", GUIDE, walkthrough.words[:FOLLOWED], symbol="diamond")
+    return _framed(figure, places, walkthrough.words[:FOLLOWED], places)
 
 
 def _rotate(walkthrough: Walkthrough) -> go.Figure:
-    anchors = walkthrough.project(walkthrough.anchors)
-    rotated = walkthrough.project(walkthrough.rotated)
+    anchors = walkthrough.project(walkthrough.anchors[:FOLLOWED])
+    rotated = walkthrough.project(walkthrough.rotated[:FOLLOWED])
     figure = go.Figure()
     _add_lines(figure, anchors, rotated)
-    _add_dots(figure, anchors, "anchor", BEFORE, walkthrough.words)
-    _add_dots(figure, rotated, "rotated guide", GUIDE, walkthrough.words, symbol="diamond")
-    return _framed(figure, _word_extent(walkthrough), walkthrough.words, rotated)
+    _add_dots(figure, anchors, "anchor", BEFORE, walkthrough.words[:FOLLOWED])
+    _add_dots(figure, rotated, "rotated guide", GUIDE, walkthrough.words[:FOLLOWED], symbol="diamond")
+    return _framed(figure, _word_extent(walkthrough), walkthrough.words[:FOLLOWED], rotated)
 
 
 def _meet(walkthrough: Walkthrough, alpha: float) -> go.Figure:
     figure = _rotate(walkthrough)
-    _add_targets(figure, walkthrough.project(walkthrough.targets(alpha)), walkthrough.words)
+    _add_targets(figure, walkthrough.project(walkthrough.targets(alpha)[:FOLLOWED]), walkthrough.words[:FOLLOWED])
     return figure
 
 
 def _fit(walkthrough: Walkthrough, alpha: float) -> go.Figure:
-    anchors = walkthrough.project(walkthrough.anchors)
-    targets = walkthrough.project(walkthrough.targets(alpha))
-    transformed = walkthrough.project(walkthrough.transformed(walkthrough.anchors, alpha))
+    anchors = walkthrough.project(walkthrough.anchors[:FOLLOWED])
+    targets = walkthrough.project(walkthrough.targets(alpha)[:FOLLOWED])
+    transformed = walkthrough.project(walkthrough.transformed(walkthrough.anchors[:FOLLOWED], alpha))
     figure = go.Figure()
     _add_lines(figure, anchors, transformed)
-    _add_dots(figure, anchors, "anchor", BEFORE, walkthrough.words)
-    _add_targets(figure, targets, walkthrough.words)
-    _add_dots(figure, transformed, "anchor times M", AFTER, walkthrough.words)
-    return _framed(figure, _word_extent(walkthrough), walkthrough.words, targets)
+    _add_dots(figure, anchors, "anchor", BEFORE, walkthrough.words[:FOLLOWED])
+    _add_targets(figure, targets, walkthrough.words[:FOLLOWED])
+    _add_dots(figure, transformed, "anchor times M", AFTER, walkthrough.words[:FOLLOWED])
+    return _framed(figure, _word_extent(walkthrough), walkthrough.words[:FOLLOWED], targets)
 
 
 def _apply(walkthrough: Walkthrough, alpha: float) -> go.Figure:
@@ -148,11 +148,13 @@ def _usage_means(walkthrough: Walkthrough) -> np.ndarray:
 
 
 def _usage_extent(walkthrough: Walkthrough) -> np.ndarray:
-    return walkthrough.project(np.vstack([*walkthrough.usages.values(), walkthrough.anchors]))
+    return walkthrough.project(np.vstack([*walkthrough.usages.values(), walkthrough.anchors[:FOLLOWED]]))
 
 
 def _word_extent(walkthrough: Walkthrough) -> np.ndarray:
-    return walkthrough.project(np.vstack([walkthrough.anchors, walkthrough.rotated, walkthrough.pulled]))
+    return walkthrough.project(
+        np.vstack([walkthrough.anchors[:FOLLOWED], walkthrough.rotated[:FOLLOWED], walkthrough.pulled[:FOLLOWED]])
+    )
 
 
 def _add_usages(figure: go.Figure, walkthrough: Walkthrough, opacity: float) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from anchorlens.evaluation.wording import guide_title
+from anchorlens.evaluation.wording import guide_title, top_layers
 from anchorlens.present.tables import Cell, Number, Table, percent
 from anchorlens.teaching.figures import LayerProbe, LearningCurves, Probes, SenseGain
 
@@ -51,9 +51,9 @@ def layers_verdict(pos: LayerProbe, sense: LayerProbe) -> str:
     else:
         verdict = "**disagrees** with"
     return (
-        f"Part of speech is read best at layer {pos_best}, and word sense at layer {sense_best}. The mixes that the "
-        f"two tasks learn centre on layers {pos_centre:.1f} and {sense_centre:.1f}. That {verdict} the textbook's "
-        "syntax below and meaning above."
+        f"Part of speech is read best at {top_layers(pos.accuracy, 3)}, and word sense at "
+        f"{top_layers(sense.accuracy, 3)}. The mixes that the two tasks learn centre on layers {pos_centre:.1f} and "
+        f"{sense_centre:.1f}. That {verdict} the textbook's syntax below and meaning above."
     )
 
 

@@ -35,7 +35,14 @@ CONTROLS = {
     "concatenated/sgns": "SGNS concatenated",
     "concatenated/fasttext": "fastText concatenated",
 }
-DWUG_MEASURES = {"score": "Change by score", "difference": "Change by difference", "senses": "Senses"}
+DWUG_MEASURES = {
+    "novelty": "Change by novelty",
+    "shuffled": "Novelty, periods shuffled",
+    "score": "Change by score",
+    "difference": "Change by difference",
+    "senses": "Senses",
+    "form": "Senses and forms",
+}
 
 
 def word_guides(model: str) -> list[str]:
@@ -120,6 +127,21 @@ def dwug_table() -> Table:
         f"settings, and in part `blended`, were chosen on these words. {INTERVALS}"
     )
     return layout("Word change and senses", rows, note, DWUG_MEASURES.values())
+
+
+def tagging_table() -> Table:
+    model = f"tagging/{BASE}"
+    rows = {"WordNet's commonest sense": Row(model, "first sense"), "Raw": Row(model, "raw")}
+    for recipe in ("paper", "blended"):
+        rows[f"Before, {recipe}"] = Row(model, f"before/{recipe}")
+        rows[f"After, {recipe}"] = Row(model, after(recipe=recipe))
+        rows[f"Gain over before, {recipe}"] = Row(model, after(recipe=recipe), "before")
+    note = (
+        f"Accuracy in percent of {BASE} with SGNS, on the WSD set of Raganato et al. (2017) without SemEval-2007, "
+        "which set the preference for common senses. Lemmas and parts of speech are given. `blended` was tuned in "
+        f"part on pairs from this set. {INTERVALS}"
+    )
+    return layout("Tagging with WordNet", rows, note, ["WSD"])
 
 
 def wic_table() -> Table:

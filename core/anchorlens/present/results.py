@@ -25,7 +25,7 @@ TITLES = {name: BENCHMARKS[name].title for name in PAPER_BENCHMARKS} | {
     "scws_even": "SCWS, even lines",
 }
 HELD_OUT = (*PAPER_BENCHMARKS[:-1], "scws_even")  # what `blended` and the topic guide were not tuned on
-IN_PERCENT = ("wic", "French", "Chinese")
+IN_PERCENT = ("wic", "French", "Chinese", "WSD")
 
 
 class Row(NamedTuple):

@@ -11,6 +11,9 @@ from anchorlens.evaluation.comparison import PairwiseCosines
 from anchorlens.evaluation.wording import group_notice, pair_notice
 from anchorlens.text.usage import Usage
 
+FIXED_EXAMPLE = "mouse (fixed)"
+_DEFAULT = "roberta-base's default transform"
+
 
 @dataclass(frozen=True)
 class Example:
@@ -40,6 +43,12 @@ class Example:
 def examples(wic: PairSet | None = None) -> Mapping[str, Example]:
     """The starter examples and, given WiC, the paper's own two pairs."""
     offered = {
+        FIXED_EXAMPLE: _starter_example(
+            "mouse", (3, 11), f"Two senses, chosen because {_DEFAULT} fixes their verdict."
+        ),
+        "watch (broken)": _starter_example(
+            "watch", (6, 10), f"One sense, chosen because {_DEFAULT} breaks its verdict."
+        ),
         "daughter": _starter_example(
             "daughter", (0, 1), "One sense in two settings, which the paper expects the transform to draw together."
         ),

@@ -11,6 +11,7 @@ import numpy as np
 from anchorlens.datasets.starter import unrelated_usages
 from anchorlens.encoders.service import ModelService, model_service
 from anchorlens.encoders.spec import Embedding, EncoderSpec
+from anchorlens.evaluation.wording import moves, top_layers
 from anchorlens.io.paths import assets_folder
 from anchorlens.io.stored import read_arrays, write_arrays
 from anchorlens.teaching.examples import examples
@@ -68,9 +69,9 @@ def describe_cosines(vectors: LayerVectors) -> str:
     unrelated = vectors.unrelated_cosines
     gap = cosines - unrelated
     return (
-        f"At layer 0, before any context is mixed in, the cosine is {cosines[0]:.2f}. It is lowest at layer "
-        f"{cosines.argmin()} ({cosines.min():.2f}). Unrelated words reach {unrelated.max():.2f} at layer "
-        f"{unrelated.argmax()}, so read the gap between the lines: it goes from {gap[0]:.2f} to {gap[-1]:.2f}."
+        f"At layer 0, before any context is mixed in, the cosine is {cosines[0]:.2f}. It is lowest at "
+        f"{top_layers(-cosines, 2)} ({cosines.min():.2f}). Unrelated words reach {unrelated.max():.2f} at "
+        f"{top_layers(unrelated, 2)}, so read the gap between the lines: it {moves(gap[0], gap[-1])}."
     )
 
 

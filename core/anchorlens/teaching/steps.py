@@ -134,10 +134,13 @@ def _stretch(walkthrough: Walkthrough, alpha: float) -> StepText:
     shortest = min(directions, key=lambda direction: direction.stretch)
     longest = max(directions, key=lambda direction: direction.stretch)
     shrunk = sum(round(direction.stretch, 3) < 1 for direction in directions)
+    ends = f"Direction {longest.rank} ends longest ({longest.stretch:.2f}), and direction {shortest.rank} shortest"
+    ends += f" ({shortest.stretch:.2f})."
+    if round(longest.stretch, 2) == round(shortest.stretch, 2):
+        ends = f"All end at {longest.stretch:.2f}."
     return StepText(
         "What M stretches and shrinks",
         r"\text{stretch}(v) = \lVert vM \rVert, \quad \lVert v \rVert = 1",
         f"Of the anchors' {len(directions)} strongest directions, M shrinks {shrunk}. Only their relative sizes matter "
-        f"to a cosine. Direction {longest.rank} ends longest ({longest.stretch:.2f}), and direction {shortest.rank} "
-        f"shortest ({shortest.stretch:.2f}). Hover to see the words at each direction's ends.",
+        f"to a cosine. {ends} Hover to see the words at each direction's ends.",
     )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 
@@ -10,9 +11,10 @@ from anchorlens.datasets.collection import TypedTexts
 from anchorlens.datasets.pasted import LABEL
 from anchorlens.datasets.starter import starter_usages
 from anchorlens.datasets.text_tables import Passage
+from anchorlens.evaluation.flips import SIDES
 from anchorlens.evaluation.system import System
 from anchorlens.text.usage import Usage
-from anchorlens.vectors import top_k, unit
+from anchorlens.vectors import cosine_matrix, top_k, unit
 from anchorlens.words.word_study import principal_planes
 from anchorlens.words.wording import labels_notice
 
@@ -40,6 +42,25 @@ class EncodedUsages:
 
     def sense_mean(self, sense: str) -> np.ndarray:
         return self.vectors[np.array(self.senses) == sense].mean(axis=0)
+
+    def mixed_senses(self, system: System, space: str) -> list[tuple[str, str]]:
+        """The pairs of senses in which a usage of one is on average nearer to the other's usages than to its own's."""
+        cosines = cosine_matrix(system.into(space, self.vectors))
+        np.fill_diagonal(cosines, np.nan)
+        senses = list(dict.fromkeys(self.senses))
+        means = [np.nanmean(cosines[:, np.array(self.senses) == sense], axis=1) for sense in senses]
+        taken_for = {(own, senses[nearest]) for own, nearest in zip(self.senses, np.argmax(means, axis=0), strict=True)}
+        return [pair for pair in combinations(senses, 2) if pair in taken_for or pair[::-1] in taken_for]
+
+    def mixing_notice(self, system: System) -> str:
+        mixed = {side: self.mixed_senses(system, side) for side in SIDES}
+        said = {}
+        for side, pairs in mixed.items():
+            listed = ", and ".join(f"“{first}” with “{second}”" for first, second in pairs)
+            said[side] = f"mixes {listed}" if pairs else "parts all the senses"
+        if mixed["before"] == mixed["after"]:
+            return f"This model {said['after']}, before and after the transform."
+        return f"Before the transform, this model {said['before']}. After it, it {said['after']}."
 
     def notice(self, system: System) -> str | None:
         return labels_notice(system, self.vectors, self.senses)

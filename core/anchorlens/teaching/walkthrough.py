@@ -16,6 +16,7 @@ from anchorlens.vectors import cosine_matrix, paired_cosines, principal_axes, to
 
 MAX_WORDS = 32
 USAGE_WORDS = ("play", "plant", "daughter", "violin")  # their usages are drawn too
+FOLLOWED = 6  # the first words, which are drawn
 SHARE_OF_DIRECTIONS = 0.95  # the anchors hardly use the last few, so the fit is noise there
 WORDS_PER_END = 4
 
@@ -39,7 +40,7 @@ class Measures:
     unrotated_cosine: float  # of a word's anchor and its guide vector
     rotated_cosine: float
     distance_closed: float  # the share of the squared distance to the targets that M closes
-    variance_shown: float  # the share of the anchors' variance that lies in the plane
+    variance_shown: float  # the share of the followed anchors' variance that lies in the plane
 
 
 class Walkthrough:
@@ -58,7 +59,7 @@ class Walkthrough:
         before = transform.before(bundle.anchors.vectors[anchor_rows[drawn]])
         self.anchors = self._padded(before)
         self.pulled = transform.pulled(before)
-        self._plane = principal_axes(self.anchors + self.rotated, 2)
+        self._plane = principal_axes((self.anchors + self.rotated)[:FOLLOWED], 2)
 
     def _padded(self, rows: np.ndarray) -> np.ndarray:
         extra_width = self.rotated.shape[1] - rows.shape[1]
@@ -98,13 +99,14 @@ class Walkthrough:
         word_means = np.array([unit(rows).mean(axis=0) for rows in self.usages.values()])
         distance_before = np.square(self.anchors - self.rotated).sum()
         distance_after = np.square(self.pulled - self.rotated).sum()
+        followed = self.anchors[:FOLLOWED]
         return Measures(
             within_word_cosine=float(np.mean(within_word)),
             between_words_cosine=_mean_off_diagonal(word_means @ word_means.T),
             unrotated_cosine=float(paired_cosines(self.anchors, self._padded(self.guide)).mean()),
             rotated_cosine=float(paired_cosines(self.anchors, self.rotated).mean()),
             distance_closed=float(1 - distance_after / distance_before),
-            variance_shown=float(self.project(self.anchors).var(axis=0).sum() / self.anchors.var(axis=0).sum()),
+            variance_shown=float(self.project(followed).var(axis=0).sum() / followed.var(axis=0).sum()),
         )
 
     def directions(self, alpha: float) -> list[Direction]:

@@ -1,12 +1,14 @@
 """Telling whether two words are forms of one word."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from anchorlens.text.languages import ENGLISH, Language
+from anchorlens.text.usage import Usage
 
-# English past forms that are words in their own right too, which is all that the dictionary says of them.
+# English past forms that are words in their own right too. The dictionary gives only one of the two.
 _ALSO_PAST = {
     "bit": "bite", "bore": "bear", "bound": "bind", "broke": "break", "fell": "fall", "felt": "feel",
     "found": "find", "ground": "grind", "lay": "lie", "left": "leave", "lit": "light", "rose": "rise",
@@ -17,10 +19,10 @@ _DOUBLES_ITS_END = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")  # "caring" is not
 
 @lru_cache(maxsize=50_000)
 def lemma_of(word: str, language: Language = ENGLISH) -> str:
-    """The dictionary's base form, in lower case. Without a dictionary it is the word itself."""
+    """The dictionary's base form, in lower case. Without a dictionary it is the word itself, and so is "saw"."""
     import simplemma
 
-    if not language.lemmatizer_codes:
+    if not language.lemmatizer_codes or ("en" in language.codes and word.lower() in _ALSO_PAST):
         return language.lower(word)
     return language.lower(simplemma.lemmatize(language.lower(word), lang=language.lemmatizer_codes))
 
@@ -90,3 +92,25 @@ def _regular_bases(word: str) -> Iterator[str]:
             yield stem
         if stem[-1:] == stem[-2:-1]:
             yield stem[:-1]
+
+
+def shared_forms(words: Iterable[str], language: Language = ENGLISH) -> dict[str, str]:
+    """For each word as written, the one of its forms that most of the words have. So "saw" alone is not "see"."""
+    counts = Counter(words)
+    shared: Counter[str] = Counter()
+    spellings: dict[str, str] = {}
+    for word, count in counts.most_common():
+        shared.update(dict.fromkeys(forms_of(word, language), count))
+        spellings.setdefault(language.lower(word), word)
+    chosen = {}
+    for word in counts:
+        forms = [language.lower(word), *sorted(forms_of(word, language))]
+        form = max(forms, key=shared.__getitem__)
+        chosen[word] = spellings.get(form, form)
+    return chosen
+
+
+def in_shared_form(usages: Sequence[Usage], language: Language = ENGLISH) -> list[Usage]:
+    """With the lemma in each target's place (Laicher et al. 2021), since vectors part plural from singular first."""
+    forms = shared_forms((usage.word for usage in usages), language)
+    return [usage.with_word(forms[usage.word]) for usage in usages]

@@ -38,6 +38,9 @@ class Usage:
         for start, end in self.more:
             Usage(self.text, start, end)
 
+    def __str__(self) -> str:
+        return self.marked
+
     @property
     def word(self) -> str:
         return self.text[self.start : self.end]
@@ -71,6 +74,12 @@ class Usage:
 
     def each_part(self) -> "list[Usage]":
         return [Usage(self.text, *span) for span in self.spans] if self.more else [self]
+
+    def with_word(self, word: str) -> "Usage":
+        """Another word in the target's place."""
+        shift = len(word) - len(self.word)
+        more = tuple((start + shift, end + shift) for start, end in self.more)
+        return Usage(self.text[: self.start] + word + self.text[self.end :], self.start, self.end + shift, more)
 
     def rewritten(self, text: str, new_place: Callable[[int], int]) -> "Usage":
         """The same target in an edited text. `new_place` says where each character has gone."""

@@ -9,24 +9,35 @@ from anchorlens.errors import AnchorlensError
 from anchorlens.statistics import SIGNIFICANT, permutation_p_values, regroupings
 from anchorlens.text.concordance import Concordance
 from anchorlens.text.usage import Usage
-from anchorlens.vectors import unit
+from anchorlens.vectors import top_k, unit
 
 MIN_GROUP_USAGES = 2
 MIN_DOCUMENTS = 5  # in each group. With fewer, hardly any regrouping can be rare enough.
+NEIGHBOURS = 3  # in the smaller group; the larger has more, in proportion
+MAX_COMPARED = 1000  # of a group, for novelty, which needs every pair's distance
+MAX_RATIO = 3  # of the larger group's sample to the smaller's
+UNMATCHED_SHARE = 0.01  # of the usages, that have so large a gap by chance
+MAX_UNMATCHED = 10
 
 
 @dataclass(frozen=True)
 class Change:
     """`score` is the mean cosine distance across the groups, and `difference` is that less the mean within them.
 
-    `p_value` is the share of random regroupings of the documents with a `difference` as large. It is NaN
-    where a group has too few documents.
+    A usage's gap is how much further its nearest usages are in the other group than in its own. `novelty` is the mean
+    gap in the group where that is larger, and `direction` is "gained" for the second group and "lost" for the first.
+    `unmatched` are its usages with no counterpart, the clearest first, and `sense` is their name.
+    `p_value` is the share of random regroupings of the documents with a `novelty` as large, or NaN with too few.
     """
 
     score: float
     difference: float
     p_value: float
     documents: tuple[int, int]
+    novelty: float
+    direction: str
+    unmatched: tuple[str, ...]
+    sense: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,7 +54,7 @@ class Group:
 
 @dataclass(frozen=True)
 class RankedWord:
-    """`change` is None for a word with too few usages. `corrected_p` allows for the number of words."""
+    """`change` is None for a word that was not measured. `corrected_p` allows for the number of words."""
 
     word: str
     counts: tuple[int, int]
@@ -56,16 +67,25 @@ class RankedWord:
 
 
 Embed = Callable[[Sequence[Usage]], np.ndarray]
-RANKING_COLUMNS = ("word", "score", "difference", "p_value", "first_count", "second_count", "uncorrected_p")
+RANKING_COLUMNS: tuple[str, ...] = (
+    "word",
+    "score",
+    "difference",
+    "p_value",
+    "first_count",
+    "second_count",
+    "uncorrected_p",
+)
+RANKING_COLUMNS += ("novelty", "direction", "sense", "example")
 
 
 def measure_change(first: Group, second: Group, embed: Embed) -> Change:
     """`embed` gives usages' vectors in the space that is wanted."""
-    return _change_and_differences(first, second, embed)[0]
+    return _change_and_novelties(first, second, embed)[0]
 
 
-def _change_and_differences(first: Group, second: Group, embed: Embed) -> tuple[Change, np.ndarray]:
-    """Also the difference under each regrouping."""
+def _change_and_novelties(first: Group, second: Group, embed: Embed) -> tuple[Change, np.ndarray]:
+    """Also the novelty under each regrouping."""
     for name, group in (("first", first), ("second", second)):
         if len(group.usages) < MIN_GROUP_USAGES:
             raise AnchorlensError(
@@ -73,14 +93,71 @@ def _change_and_differences(first: Group, second: Group, embed: Embed) -> tuple[
                 f"Each needs at least {MIN_GROUP_USAGES}, and 30 or more for a steady result."
             )
     vectors = unit(embed([*first.usages, *second.usages]).astype(np.float64))
-    first_sums, first_sizes = _by_document(vectors[: len(first.usages)], first.documents)
-    second_sums, second_sizes = _by_document(vectors[len(first.usages) :], second.documents)
-    distances = _Distances(np.vstack([first_sums, second_sums]), np.concatenate([first_sizes, second_sizes]))
+    sides = np.split(vectors, [len(first.usages)])
+    score = 1 - float(sides[0].mean(axis=0) @ sides[1].mean(axis=0))
+    difference = score - (_mean_distance(sides[0]) + _mean_distance(sides[1])) / 2
 
-    documents = (len(first_sizes), len(second_sizes))
-    scores, differences = distances.measure(regroupings(*documents))
-    p_value = permutation_p_values(differences[None])[0] if min(documents) >= MIN_DOCUMENTS else np.nan
-    return Change(float(scores[0]), float(differences[0]), float(p_value), documents), differences
+    most = min(MAX_COMPARED, MAX_RATIO * min(map(len, sides)))
+    rows = [np.linspace(0, len(side) - 1, min(len(side), most)).astype(int) for side in sides]
+    units = [
+        _numbered([group.documents[row] for row in kept]) for group, kept in zip((first, second), rows, strict=True)
+    ]
+    documents = (int(units[0].max()) + 1, int(units[1].max()) + 1)
+    can_test = min(documents) >= MIN_DOCUMENTS
+    if not can_test:
+        units = [np.arange(len(kept)) for kept in rows]
+    unit_of_row = np.concatenate([units[0], units[1] + units[0].max() + 1])
+    in_first = regroupings(units[0].max() + 1, units[1].max() + 1).astype(bool)[:, unit_of_row]
+
+    gaps = _gaps(np.vstack([sides[0][rows[0]], sides[1][rows[1]]]), unit_of_row, in_first)
+    means = np.array([gaps.mean(axis=1, where=in_first), gaps.mean(axis=1, where=~in_first)])
+    novelties = means.max(axis=0)
+    p_value = float(permutation_p_values(novelties[None])[0]) if can_test else np.nan
+
+    side = int(means[1, 0] >= means[0, 0])
+    own_gaps = np.split(gaps[0], [len(rows[0])])[side]
+    by_chance = np.quantile(gaps[1:], 1 - UNMATCHED_SHARE)
+    widest = [place for place in top_k(own_gaps, MAX_UNMATCHED) if own_gaps[place] > by_chance]
+    unmatched = tuple(str((first, second)[side].usages[row]) for row in rows[side][widest])
+    direction = ("lost", "gained")[side]
+    return Change(score, difference, p_value, documents, float(novelties[0]), direction, unmatched), novelties
+
+
+def _numbered(documents: Sequence[Hashable]) -> np.ndarray:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(document, len(numbers)) for document in documents])
+
+
+def _mean_distance(vectors: np.ndarray) -> float:
+    """Within a group of unit vectors. It follows from their sum, so no pair is visited."""
+    total = vectors.sum(axis=0)
+    return 1 - float(total @ total - len(vectors)) / (len(vectors) * (len(vectors) - 1))
+
+
+def _gaps(vectors: np.ndarray, units: np.ndarray, in_first: np.ndarray) -> np.ndarray:
+    """Groupings by usages. A usage's own document holds no neighbour of it, since it would be near in any case."""
+    distances = 1 - vectors @ vectors.T
+    distances[units[:, None] == units] = np.inf
+    nearest_first = np.argsort(distances, axis=1)
+    first_sizes = in_first.sum(axis=1, keepdims=True)
+    own_sizes = np.where(in_first, first_sizes, len(units) - first_sizes)
+    share = min(NEIGHBOURS / own_sizes[0].min(), 1)
+
+    def mean_distance(in_own: bool, candidates: np.ndarray) -> np.ndarray:
+        """Go down every usage's neighbours at once, until each has enough from the wanted group."""
+        wanted = np.maximum(np.rint(share * candidates), 1)
+        totals = np.zeros(wanted.shape)
+        groupings, usages = np.indices(wanted.shape).reshape(2, -1)
+        missing = wanted.ravel()
+        for neighbour_of in nearest_first.T:
+            neighbours = neighbour_of[usages]
+            counts = (in_first[groupings, neighbours] == in_first[groupings, usages]) == in_own
+            totals[groupings[counts], usages[counts]] += distances[usages[counts], neighbours[counts]]
+            missing = missing - counts
+            groupings, usages, missing = groupings[missing > 0], usages[missing > 0], missing[missing > 0]
+        return totals / wanted
+
+    return mean_distance(False, len(units) - own_sizes) - mean_distance(True, own_sizes - np.bincount(units)[units])
 
 
 def too_few_documents(change: Change) -> str:
@@ -98,55 +175,21 @@ def count_of_usages(count: int) -> str:
     return "only 1 usage" if count == 1 else f"only {count} usages"
 
 
-def _by_document(vectors: np.ndarray, documents: Sequence[Hashable]) -> tuple[np.ndarray, np.ndarray]:
-    """Each document's sum of vectors, and its number of usages."""
-    numbers: dict[Hashable, int] = {}
-    rows = [numbers.setdefault(document, len(numbers)) for document in documents]
-    sums = np.zeros((len(numbers), vectors.shape[1]))
-    np.add.at(sums, rows, vectors)
-    return sums, np.bincount(rows)
-
-
-class _Distances:
-    """The mean cosine between two sets of unit vectors follows from their two sums, so no pair is visited."""
-
-    def __init__(self, sums: np.ndarray, sizes: np.ndarray) -> None:
-        # The same dot products, in no more columns than rows.
-        self._sums = np.asarray(np.linalg.qr(sums.T, mode="r")).T
-        self._sizes = sizes
-
-    def measure(self, in_first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The score and difference of each grouping: a row with 1 for the first group's documents."""
-        first = in_first @ self._sums
-        second = self._sums.sum(axis=0) - first
-        first_count = in_first @ self._sizes
-        second_count = self._sizes.sum() - first_count
-        across = 1 - (first * second).sum(axis=1) / (first_count * second_count)
-        within = (_mean_distance(first, first_count) + _mean_distance(second, second_count)) / 2
-        return across, across - within
-
-
-def _mean_distance(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Within a group, with no usage paired with itself."""
-    pairs = np.maximum(counts * (counts - 1), 1)
-    return 1 - ((sums * sums).sum(axis=1) - counts) / pairs
-
-
 def rank_words(groups: Mapping[str, tuple[Group, Group]], embed: Embed) -> list[RankedWord]:
-    """By `difference`, largest first. Words with too few usages come last, and do not count in the correction."""
+    """By `novelty`, largest first. Words with too few usages come last, and do not count in the correction."""
     counts = {word: (len(first.usages), len(second.usages)) for word, (first, second) in groups.items()}
     measurable = [word for word in groups if min(counts[word]) >= MIN_GROUP_USAGES]
     changes = {}
     tested = {}
     for word in measurable:
-        changes[word], differences = _change_and_differences(*groups[word], embed)
+        changes[word], novelties = _change_and_novelties(*groups[word], embed)
         if not np.isnan(changes[word].p_value):
-            tested[word] = differences
+            tested[word] = novelties
     p_values = permutation_p_values(np.array(list(tested.values()))).tolist() if tested else []
     corrected = dict(zip(tested, p_values, strict=True))
 
     ranking = []
-    for word in sorted(changes, key=lambda word: -changes[word].difference):
+    for word in sorted(changes, key=lambda word: -changes[word].novelty):
         ranking.append(RankedWord(word, counts[word], changes[word], corrected.get(word, np.nan)))
     return ranking + [RankedWord(word, counts[word]) for word in groups if word not in changes]
 
@@ -173,8 +216,9 @@ def ranking_rows(ranking: Sequence[RankedWord]) -> list[list[object]]:
     for ranked in ranking:
         change = ranked.change
         if change is None:
-            rows.append([ranked.word, None, None, None, *ranked.counts, None])
+            rows.append([ranked.word, None, None, None, *ranked.counts, None, None, None, None, None])
         else:
             measures = [round(change.score, 6), round(change.difference, 6), ranked.corrected_p]
-            rows.append([ranked.word, *measures, *ranked.counts, change.p_value])
+            found = [round(change.novelty, 6), change.direction, change.sense, next(iter(change.unmatched), None)]
+            rows.append([ranked.word, *measures, *ranked.counts, change.p_value, *found])
     return rows

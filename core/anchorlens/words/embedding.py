@@ -30,11 +30,12 @@ _FILE_NAME = re.compile(r"[^\[\]]*\.(csv|tsv|txt|jsonl?|xlsx|parquet|gz)", re.IG
 
 @dataclass(frozen=True)
 class NamedUsages:
-    """Usages, what a message calls each one, such as "Row 3", and each one's document."""
+    """Usages, what a message calls each one, such as "Row 3", each one's document, and the rows of any table."""
 
     usages: list[Usage]
     names: list[str]
     documents: list[Hashable] = field(default_factory=list)
+    passages: Sequence[Passage] = ()
 
 
 def names_a_file(given: object) -> bool:
@@ -78,7 +79,7 @@ def _from_passages(passages: list[Passage], problems: list[Problem], unit: str, 
         warnings.warn(f"Rows read with a doubt: {len(doubts):,}. {' '.join(doubts[:3])}", stacklevel=5)
     usages = [as_usage(passage.text) for passage in passages]
     documents = [passage.text if independent else passage.document for passage in passages]
-    return NamedUsages(usages, [f"Row {row}" for row in range(1, len(usages) + 1)], documents)
+    return NamedUsages(usages, [f"Row {row}" for row in range(1, len(usages) + 1)], documents, passages)
 
 
 def embed_usages(system: System, named: NamedUsages, space: str) -> np.ndarray:

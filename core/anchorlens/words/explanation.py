@@ -158,7 +158,7 @@ def concentration(first: np.ndarray, second: np.ndarray) -> Concentration:
     return Concentration(float(paired_cosines(first, second)), float(largest), len(terms))
 
 
-def words_notice(explanation: Explanation) -> str:
+def words_notice(explanation: Explanation, numbers: tuple[int, int] = (1, 2)) -> str:
     strongest = explanation.strongest("after")
     if strongest is None:
         return "Neither text has another word to leave out."
@@ -166,7 +166,7 @@ def words_notice(explanation: Explanation) -> str:
     if abs(strongest.after) < NEGLIGIBLE:
         return f"No one word matters much: after the transform, leaving any out moves the cosine by under {NEGLIGIBLE}."
     return (
-        f"“{strongest.word}”, in the {('first', 'second')[strongest.sentence - 1]} sentence, matters most. "
+        f"“{strongest.word}”, in sentence {numbers[strongest.sentence - 1]}, matters most. "
         f"Without it, the cosine after the transform {moves(cosine, cosine - strongest.after)}."
     )
 

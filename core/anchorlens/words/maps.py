@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from anchorlens.bundle.reading import Anchors, Maps
 from anchorlens.errors import AnchorlensError
@@ -14,6 +14,9 @@ from anchorlens.text.languages import Language
 from anchorlens.text.usage import Usage
 from anchorlens.vectors import top_k, unit
 from anchorlens.words.neighbours import Neighbour, Neighbourhood
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 COMMON_WORDS = 2_000  # a rarer word has few usages, so its anchor is noisy
 MIN_LETTERS = 3
@@ -24,7 +27,9 @@ CLUSTER_WIDTH = 0.15  # maps have a standard deviation of 1
 def maps_of(system: System) -> Maps:
     if maps := system.bundle.maps(system.guide, system.recipe):
         return maps
-    raise AnchorlensError("This bundle has no maps. Build it again with maps, or fit it again without --no-maps.")
+    raise AnchorlensError(
+        "This bundle has no maps yet. A build draws them last: wait for it, resume it, or fit again without --no-maps."
+    )
 
 
 def opening_word(anchors: Anchors) -> str:
@@ -43,8 +48,9 @@ def by_change(change: np.ndarray) -> list[int]:
 
 
 def moved_most(system: System, maps: Maps, count: int) -> list[str]:
-    """The common content words whose neighbours changed most."""
-    words = (system.bundle.anchors.words[row] for row in by_change(maps.change[:COMMON_WORDS]))
+    """The common content words whose neighbours changed most. Names, or whatever has a capital, come last."""
+    words = [system.bundle.anchors.words[row] for row in by_change(maps.change[:COMMON_WORDS])]
+    words.sort(key=lambda word: word != system.language.lower(word))
     return list(islice((word for word in words if is_content_word(word, system.language)), count))
 
 
@@ -111,12 +117,14 @@ def rows_inside(places: np.ndarray, corners: np.ndarray) -> list[int]:
     return np.flatnonzero(inside).tolist()
 
 
-def word_table(anchors: Anchors, maps: Maps, rows: Iterable[int]) -> pd.DataFrame:
+def word_table(anchors: Anchors, maps: Maps, rows: Iterable[int]) -> "pd.DataFrame":
     """Words with their counts, those whose neighbourhood changed most first."""
+    import pandas as pd
+
     chosen = sorted(set(rows))
     table = {
         "Word": [anchors.words[row] for row in chosen],
-        "New neighbours": maps.change[chosen].round(2),
+        "New neighbours": maps.change[chosen].astype(float).round(2),
         "Corpus count": anchors.counts[chosen],
         "Contexts averaged": anchors.contexts[chosen],
     }

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Hashable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,19 +11,15 @@ from anchorlens.bundle.scores import ALPHAS, system_key
 from anchorlens.errors import AnchorlensError
 from anchorlens.evaluation.system import System
 from anchorlens.text.concordance import Concordance
-from anchorlens.text.forms import forms_of
 from anchorlens.text.usage import Usage
 from anchorlens.vectors import unit
 from anchorlens.words.change import count_of_usages
-from anchorlens.words.neighbours import Neighbour, top_neighbours
-
-if TYPE_CHECKING:
-    import pandas as pd
+from anchorlens.words.meanings import Meanings, SenseName
+from anchorlens.words.tagging import Definitions
 
 MIN_USAGES = 3
 MAX_USAGES = 10_000  # the tree needs every pair's distance at once
 HANDFUL = 7  # among more usages than this, a lone one is not a sense
-NAME_WORDS = 3
 # The method's settings, which were chosen on DWUG.
 MARGIN = 0.5  # how far below the same-sense threshold senses part, in standard deviations of the pairs' cosines
 MIN_SHARE = 0.04  # of the usages; a smaller cluster is stray usages, which join the nearest sense
@@ -135,29 +130,21 @@ def typicality(vectors: np.ndarray, senses: Sequence[Hashable]) -> np.ndarray:
     return cosines
 
 
-def nearest_anchors(system: System, usages: Sequence[Usage], raw: np.ndarray, space: str, k: int) -> list[Neighbour]:
-    """The anchors nearest to these usages' mean, one for each word, leaving out the word itself."""
-    language = system.language
-    seen = {form for word in {usage.word for usage in usages} for form in forms_of(word, language)}
-    cosines = system.anchor_cosines(space, raw.mean(axis=0))
-    nearest = []
-    for neighbour in top_neighbours(system.bundle.anchors.words, cosines, 5 * k + 20):
-        forms = forms_of(neighbour.word, language)
-        if not forms & seen:
-            nearest.append(neighbour)
-        seen |= forms
-    return nearest[:k]
-
-
 def sense_names(
-    system: System, usages: Sequence[Usage], raw: np.ndarray, senses: np.ndarray, space: str
-) -> dict[int, str]:
-    """Each sense's nearest anchors, with commas between them. No two senses get the same name."""
-    names: dict[int, str] = {}
+    meanings: Meanings,
+    definitions: Definitions,
+    usages: Sequence[Usage],
+    raw: np.ndarray,
+    senses: np.ndarray,
+    space: str,
+) -> dict[int, SenseName]:
+    """No two senses get the same name."""
+    names: dict[int, SenseName] = {}
     for sense in range(1, senses.max() + 1):
-        anchors = nearest_anchors(system, usages, raw[senses == sense], space, NAME_WORDS)
-        name = ", ".join(word for word, _ in anchors)
-        names[sense] = name if name and name not in names.values() else f"{name} ({sense})".strip()
+        rows = np.flatnonzero(senses == sense).tolist()
+        found = meanings.name([usages[row] for row in rows], raw[rows], space, definitions)
+        is_taken = not found.name or found.name in [other.name for other in names.values()]
+        names[sense] = found._replace(name=f"{found.name} ({sense})".strip()) if is_taken else found
     return names
 
 
@@ -169,22 +156,3 @@ def agreement(labels: Sequence[str], senses: Sequence[Hashable]) -> float | None
     if len(rows) < MIN_USAGES:
         return None
     return float(adjusted_rand_score([labels[row] for row in rows], [senses[row] for row in rows]))
-
-
-def senses_table(
-    system: System, usages: Sequence[Usage], raw: np.ndarray, count: int | None = None, space: str = "after"
-) -> "pd.DataFrame":
-    """A row for each usage, in order: usage, sense, name and typicality."""
-    import pandas as pd
-
-    tree = SenseTree(system, raw, space)
-    senses = tree.senses(count)
-    names = sense_names(system, usages, raw, senses, space)
-    return pd.DataFrame(
-        {
-            "usage": [usage.marked for usage in usages],
-            "sense": senses,
-            "name": [names[sense] for sense in senses],
-            "typicality": typicality(tree.vectors, senses.tolist()),
-        }
-    )

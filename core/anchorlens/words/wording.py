@@ -18,10 +18,14 @@ from anchorlens.words.word_study import WordStudy
 MAX_LISTED = 6
 
 
-def senses_notice(study: WordStudy, count: int | None, labels: Sequence[str], whose: str = "your labels") -> str:
-    """How many senses there are in each space, and how well they agree with any labels."""
+def senses_notice(
+    study: WordStudy, count: int | None, labels: Sequence[str], whose: str, corrected: Sequence[str] = ()
+) -> str:
+    """How many senses there are, as `corrected` or else in each space, and how well they agree with any labels."""
     before, after = (study.trees[side].chosen_count for side in SIDES)
     subject = f"The {len(study.usages):,} usages of “{study.concordance.word}”"
+    if corrected:
+        return f"{subject} have {_senses(len(set(corrected)))}, as you corrected them."
     if count:
         notice = f"{subject} are split into {_senses(count)}, as you asked. Unasked, they form {after}."
     elif before == after:
@@ -69,20 +73,18 @@ def small_groups_notice(counts: Mapping[str, Counter[str]]) -> str:
     return f"{len(small):,} groups have only 1 usage, which is too few to compare. They include {listed}."
 
 
-def change_notice(first: str, second: str, changes: Mapping[str, Change]) -> str:
-    """`changes` has the change between two groups, before and after."""
-    before = changes["before"]
-    after = changes["after"]
+def change_notice(first: str, second: str, change: Change, p_value: float) -> str:
+    """`p_value` is the change's own, or its corrected one in a ranking."""
     figures = (
-        f"With the transform, the difference {moves(before.difference, after.difference, digits=3)}, "
-        f"and the score {moves(before.score, after.score, digits=3)}."
+        f"Novelty is {change.novelty:.3f}, the difference {change.difference:.3f} and the score {change.score:.3f}."
     )
-    if np.isnan(after.p_value):
-        return f"This sets “{first}” against “{second}”. {figures} {too_few_documents(after)}"
-    amount = "more" if after.p_value < SIGNIFICANT else "no more"
+    if np.isnan(p_value):
+        return f"This sets “{first}” against “{second}”. {figures} {too_few_documents(change)}"
+    amount = "more" if p_value < SIGNIFICANT else "no more"
+    sense = f" It {change.direction} the sense “{change.sense}”." if change.sense else ""
     return (
         f"Between “{first}” and “{second}”, the word's use differs by {amount} than chance would explain "
-        f"(p {p_text(after.p_value, '= ')}). {figures}"
+        f"(p {p_text(p_value, '= ')}).{sense} {figures}"
     )
 
 

@@ -29,6 +29,6 @@ def _show_model(view: View) -> None:
         st.markdown(f"{bilm.size_sentence(figures)} {bilm.perplexity_verdict(figures)} {bilm.senses_verdict(figures)}")
         show_table(bilm.perplexity_table(figures))
         st.caption(
-            "Choose elmo-small in the sidebar to use it on every page. To train your own, run "
+            "Choose elmo-small as the model on Compare to use it on every page. To train your own, run "
             "`anchorlens train-bilm CORPUS --out FOLDER`."
         )

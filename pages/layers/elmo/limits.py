@@ -4,11 +4,12 @@ import streamlit as st
 
 from anchorlens.present import elmo as figures
 from anchorlens.present import elmo_wording as bilm
+from anchorlens.present import markup
 from anchorlens.teaching import expectations as trophy
 from anchorlens.teaching.expectations import Guess
 from anchorlens.teaching.figures import shipped_bilm
 from anchorlens.text.usage import as_usage
-from pages.shared import charts, text
+from pages.shared import charts
 from pages.shared.view import View
 
 
@@ -29,7 +30,7 @@ def show_trophy(view: View) -> None:
         title = f"It means the {resolution.answer}, so the model is {outcome}."
         bars = figures.guesses_html(title, guesses, resolution.answer, figures.DIRECTION_COLOURS["forward"])
         with column.container(border=True):
-            st.html(text.usage_html(as_usage(resolution.sentence)) + bars)
+            st.html(markup.usage_html(as_usage(resolution.sentence)) + bars)
             choice = {"clears": "at", "part": "Predictions", "sentence": resolution.sentence}
             st.button("See its predictions", key=f"trophy_{resolution.answer}", on_click=view.set, kwargs=choice)
     st.caption(

@@ -1,4 +1,4 @@
-"""Choices that the tabs for one word and for many share."""
+"""Choices that both pages offer."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,20 @@ import streamlit as st
 from anchorlens.datasets.collection import FILE, FOLDER, Survey
 from anchorlens.evaluation.flips import SIDES
 from anchorlens.text.concordance import Concordance
+from anchorlens.text.dates import are_dates
 from pages.shared.view import View
 
 NONE = "(none)"
 LABEL_NAMES = ("label", "sense", "labels", "senses", "gold", "cluster", "meaning")
-GROUP_NAMES = ("grouping", "period", "group", "genre", "author", "decade", "year", FOLDER, FILE)
+GROUP_NAMES = ("grouping", "period", "group", "genre", "author", "decade", "year", "date", FOLDER, FILE)
+MEASURES = (
+    "**Novelty** is how much further a usage's nearest neighbours are in the other group than in its own. It is near "
+    "0 when nothing changed. **p** is the share of random regroupings of the documents with a novelty as large, "
+    "corrected in a ranking for the number of words.\n\n"
+    "**Score** is the mean cosine distance between the groups, which is also high for a word that is merely varied. "
+    "**Difference** is the score less the mean within the groups.\n\n"
+    "A change may come from topic or grammar as well as from meaning, so read the usages."
+)
 
 
 def space(view: View) -> str:
@@ -30,9 +39,10 @@ def label_column(view: View, survey: Survey) -> str:
 def grouping(view: View, survey: Survey, concordance: Concordance, default_to_none: bool) -> str:
     """A column, the file or the folder, or "" for none. It starts on one that divides these usages."""
     columns = list(survey.groupings)
+    dated = [column for column in columns if are_dates(survey.groupings[column])]
     dividing = [column for column in columns if 1 < len(set(concordance.column(column))) <= len(concordance.hits) / 2]
-    default = "" if default_to_none else likeliest(dividing, GROUP_NAMES)
-    explanation = "A column, or the file or folder, that tells periods, genres or authors apart."
+    default = "" if default_to_none else likeliest(dated + dividing, GROUP_NAMES) or next(iter(dated), "")
+    explanation = "A column, or the file or folder, that tells periods, genres or authors apart. Dates make a timeline."
     return _column(view, "Group by", "group", columns, default, explanation, clears="first second rank")
 
 

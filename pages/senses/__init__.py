@@ -1,44 +1,57 @@
-"""The tab for any one word's usages: where they lie, which senses they form, and how groups differ."""
+"""Senses: where one word's usages lie, which senses they form, and how those differ by group or over time."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.navigation.page import StreamlitPage
 
 from anchorlens.datasets.collection import Survey
 from anchorlens.datasets.pasted import LABEL
 from anchorlens.datasets.starter import starter_usages
-from anchorlens.evaluation.system import System
 from anchorlens.evaluation.wording import language_notice
 from anchorlens.present import concordance as figures
+from anchorlens.present import markup
 from anchorlens.present.escape import for_markdown
-from anchorlens.text.words import in_natural_order
+from anchorlens.text.forms import in_shared_form
 from anchorlens.words.senses import check_found
-from anchorlens.words.word_study import WordStudy
+from anchorlens.words.word_study import Groups, WordStudy
 from anchorlens.words.wording import sample_notice, senses_notice
-from pages.shared import model, text
+from pages.senses import cards, groups
+from pages.shared import model, sidebar
+from pages.shared import text as text
 from pages.shared.view import View
-from pages.usages import choices, concordance, groups, senses, source, uploads, work
+from pages.words import choices, concordance, source, uploads, work
 
+NAMES = "from corpus files word sample space clusters colour labels group first second mine picked pasted independent"
 SAMPLE_SIZES = (100, 200, 500, 1000, 2000)
 DEFAULT_SAMPLE = 200
 MAX_SENSES = 12
-COLOURINGS = {"cluster": "Sense", "group": "Group", "sense": "Label"}  # the keys are what older links have
+MOST_ALIKE = 5
+COLOURINGS = {"cluster": "Sense", "group": "Group", "sense": "Label"}
 WORD_HELP = 'Every form of it is found. Type "plane" in quotes for that form alone, or colour|color for two words.'
 SENSES_HELP = "With Auto, the number is chosen for you: clusters that the model finds clearly unlike are senses."
 
 
-def show(view: View, system: System) -> None:
+def route() -> StreamlitPage:
+    return st.Page(page, title="Senses", url_path="senses")
+
+
+def page() -> None:
+    st.title("Which senses does a word have?", anchor=False)
+    view = View.open("senses", NAMES)
+    system = sidebar.current_system()
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     chosen_source = source.choose(view, controls)
-    if chosen_source == source.PASTED:  # first, since it may be what mends an error in the sentences
-        view.text(controls.text_input, "Word", "word", clears="clusters", placeholder="The commonest", width=140)
+    # The box is the same for every source, so a word that is typed while the page catches up is kept.
+    word = view.text(controls.text_input, "Word", "word", "", "clusters", placeholder="Any", help=WORD_HELP, width=130)
     collection = source.collection_of(view, chosen_source, system.language, controls)
     if collection is None:
         return
     survey = work.survey(collection)
-    word = _choose_word(view, chosen_source, survey, controls)
+    word = _settle_word(view, word.strip(), chosen_source, survey, controls)
     if not word:
         st.info("Type a word to look for in these texts.", icon=":material/search:")
         return
@@ -48,32 +61,22 @@ def show(view: View, system: System) -> None:
         found = work.search(collection, word, size)
         source.show_faults(found.left_out, survey)
         check_found(found)
-        if not model.can_encode(system, found.usages):
+        if not model.can_encode(system, in_shared_form(found.usages, system.language)):
             return
-        study = work.study(system, found)
+        study = work.study(system, found, work.dictionary(system))
     _show_study(view, study, survey, controls, is_starter=chosen_source == source.STARTER)
 
 
-def _choose_word(view: View, chosen_source: str, survey: Survey, controls: DeltaGenerator) -> str:
-    if chosen_source == source.PASTED:
-        return survey.words[0]
-    if chosen_source == source.STARTER:
-        words = dict.fromkeys(labelled.word for labelled in starter_usages())
-        return view.select(controls.selectbox, "Word", "word", words, "clusters", width=140)
-    if survey.words:
-        words = dict.fromkeys(filter(None, [*survey.words, view.get("word").strip()]))
-        return view.select(
-            controls.selectbox,
-            "Word",
-            "word",
-            words,
-            "clusters",
-            accept_new_options=True,
-            filter_mode="prefix",
-            width=140,
-        )
-    default = "bank" if chosen_source == source.CORPUS and not view.get("corpus") else ""
-    return view.text(controls.text_input, "Word", "word", default, "clusters", help=WORD_HELP, width=140).strip()
+def _settle_word(view: View, typed: str, chosen_source: str, survey: Survey, controls: DeltaGenerator) -> str:
+    """What was typed, or else the first of the words that the texts mark, which are offered in a list."""
+    words = (
+        list(dict.fromkeys(one.word for one in starter_usages())) if chosen_source == source.STARTER else survey.words
+    )
+    word = typed or next(iter(words), "bank" if chosen_source == source.CORPUS and not view.get("corpus") else "")
+    if len(words) > 1:
+        linked = view.linked("listed", word if word in words else None, lambda one: view.set("clusters", word=one))
+        controls.selectbox("Or choose", words, placeholder="Marked", filter_mode="prefix", width=130, **linked)
+    return word
 
 
 def _choose_sample_size(view: View, chosen_source: str, controls: DeltaGenerator) -> int:
@@ -87,7 +90,7 @@ def _choose_sample_size(view: View, chosen_source: str, controls: DeltaGenerator
 
 
 def _show_study(view: View, study: WordStudy, survey: Survey, controls: DeltaGenerator, is_starter: bool) -> None:
-    corrections = senses.Corrections(view, study)
+    corrections = cards.Corrections(view, study)
     with controls:
         space = choices.space(view)
         count = _choose_count(view, study, disabled=corrections.are_shown)
@@ -97,26 +100,29 @@ def _show_study(view: View, study: WordStudy, survey: Survey, controls: DeltaGen
         label_column = LABEL if is_starter else choices.label_column(view, survey)
         grouping = choices.grouping(view, survey, study.concordance, default_to_none=is_starter)
         labels = study.concordance.column(label_column)
-        group_of = study.concordance.column(grouping)
+        grouped = study.groups(grouping)
         names = corrections.names(space, count)
         found_senses = study.senses(names, space)
-        values, order = _choose_colouring(view, {"cluster": names, "group": group_of, "sense": labels})
+        values, order = _choose_colouring(view, {"cluster": names, "group": grouped.of_usage, "sense": labels}, grouped)
         corrections.show_selection(names, found_senses)
 
     with answer:
-        notice = senses_notice(study, count, labels, "the starter labels" if is_starter else "your labels")
+        whose = "the starter labels" if is_starter else "your labels"
+        notice = senses_notice(study, count, labels, whose, names if corrections.are_shown else ())
         st.markdown(for_markdown(notice))
         if mismatch := language_notice(study.system.bundle, study.usages):
             st.warning(for_markdown(mismatch), icon=":material/translate:")
     with picture:
-        notes = group_of if grouping else labels
+        notes = grouped.of_usage if grouping else labels
         data = figures.concordance_data(study, found_senses, values, figures.colours_of(order), notes)
         concordance.show(view, study, data, space)
 
     st.html(figures.STYLES)
-    corrections.show_senses(names, found_senses, space, count)
+    _show_most_alike(view, study, space)
     if grouping:
-        groups.show(view, study, grouping, names)
+        groups.show(view, study, grouping, names, space)
+    corrections.show_senses(names, found_senses, space, partial(study.csv, names, space, count, grouped))
+    work.offer_wordnet(study.system)
     if not study.has_anchor:
         _show_own_anchor(study)
     _show_footnotes(study, labels, is_starter)
@@ -138,7 +144,9 @@ def _choose_count(view: View, study: WordStudy, disabled: bool) -> int | None:
     return None if disabled else count
 
 
-def _choose_colouring(view: View, columns: Mapping[str, Sequence[str]]) -> tuple[Sequence[str], list[str]]:
+def _choose_colouring(
+    view: View, columns: Mapping[str, Sequence[str]], grouped: Groups
+) -> tuple[Sequence[str], list[str]]:
     """Each usage's value, and the values in the legend's order."""
     options = [colouring for colouring, values in columns.items() if any(values)]
     colouring = options[0]
@@ -148,8 +156,15 @@ def _choose_colouring(view: View, columns: Mapping[str, Sequence[str]]) -> tuple
         )
     values = columns[colouring]
     if colouring == "group":
-        return values, in_natural_order(set(values))
+        return values, [*grouped.starts, *{""} & set(values)]
     return values, [value for value, _ in Counter(values).most_common()]
+
+
+def _show_most_alike(view: View, study: WordStudy, space: str) -> None:
+    rows = concordance.picked_rows(view, study)
+    if len(rows) == 1:
+        alike = "".join(markup.usage_html(study.usages[row]) for row in study.most_alike(rows[0], space, MOST_ALIKE))
+        st.container(border=True).html(f"<b>More like this</b>{alike}")
 
 
 def _show_own_anchor(study: WordStudy) -> None:
@@ -158,11 +173,9 @@ def _show_own_anchor(study: WordStudy) -> None:
         f"This model keeps no anchor for “{for_markdown(study.concordance.word)}”, so one was made in the usual way, "
         "as the mean of these usages. These are its nearest anchors."
     )
-    st.html(text.neighbourhood_html(study.own_anchor()))
+    st.html(markup.neighbourhood_html(study.own_anchor()))
 
 
 def _show_footnotes(study: WordStudy, labels: Sequence[str], is_starter: bool) -> None:
-    if notice := work.labels_notice(study, tuple(labels)):
-        st.caption(f"By the labels: {notice}")
     source_note = source.STARTER_NOTE if is_starter else for_markdown(sample_notice(study.concordance))
-    st.caption(f"The map is a flat shadow of the vectors, and senses are found in the full space. {source_note}")
+    st.caption(f"{work.labels_notice(study, tuple(labels)) or ''} {source_note}")

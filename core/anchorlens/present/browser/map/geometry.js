@@ -1,4 +1,4 @@
-// Where things are. These scripts are joined into one module, in the order that canvas.py gives.
+// Where things are. These scripts are joined into one module, in the order that __init__.py gives.
 // A time runs from 0 (before) through 1 (after) to 2 (the guide). A frame is [left, bottom, right, top] on the map.
 
 const VIEWS = ["before", "after", "guide"];

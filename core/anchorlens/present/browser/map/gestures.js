@@ -102,6 +102,7 @@ function listenToControls(map) {
   buttons.closer.onclick = () => map.move(ZOOM_STEP, 0, 0);
   buttons.further.onclick = () => map.move(1 / ZOOM_STEP, 0, 0);
   buttons.lasso.onclick = () => map.toggleLasso();
+  buttons.list.onclick = () => map.lassoView();
   buttons.clear.onclick = () => map.request({ lasso: "" });
   buttons.save.onclick = () => map.save();
 }

@@ -22,9 +22,11 @@ function showControls(map, time) {
 
 function showKey(root, points, colouring) {
   for (const dot of root.querySelectorAll(".al-map-key i")) dot.style.background = points.colours[dot.dataset.kind];
-  const [low, bar, high] = root.querySelector(".al-map-scale").children;
+  const scale = root.querySelector(".al-map-scale");
+  scale.hidden = !colouring.title;
+  const [low, bar, high] = scale.children;
   low.textContent = `${colouring.title}: ${colouring.low}`;
-  bar.style.background = `linear-gradient(to right, ${points.palette})`;
+  bar.style.background = `linear-gradient(to right, ${colouring.palette})`;
   high.textContent = colouring.high;
 }
 

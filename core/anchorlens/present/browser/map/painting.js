@@ -14,11 +14,11 @@ function blankContext(canvas, width, height) {
 /** Those with the highest shade go on top. */
 function paintPoints(context, scene, rows, opacity) {
   const { camera, pixels, points } = scene;
-  const { shades } = points.colourings[scene.colouring];
+  const { shades, palette } = points.colourings[scene.colouring];
   const spacing = Math.sqrt((camera.width * camera.height) / scene.count) * scene.zoom;
   const radius = clamp(0.7 * Math.sqrt(spacing), 1.3, 3.5);
   context.globalAlpha = opacity;
-  points.palette.forEach((colour, shade) => {
+  palette.forEach((colour, shade) => {
     context.fillStyle = colour;
     for (const row of rows) {
       if (Number(shades[row]) !== shade || !camera.shows(pixels[2 * row], pixels[2 * row + 1])) continue;

@@ -1,18 +1,16 @@
-"""The map and the concordance beside it, which the script in browser/ draws."""
+"""The map and the concordance beside it, which a script draws."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from anchorlens.present.browser import sources
 from anchorlens.present.style import SPACE_COLOURS
 from anchorlens.words.word_study import WordStudy
 from pages.shared.view import View, widget_value
 
 KEY = "usages_concordance"
-_SOURCES = {
-    kind: (Path(__file__).parent / f"browser/concordance.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
-}
+SOURCES: dict[str, Any] = sources("concordance")
 
 
 def picked_rows(view: View, study: WordStudy) -> list[int]:
@@ -32,9 +30,7 @@ def show(view: View, study: WordStudy, data: dict[str, Any], space: str) -> None
         "picked": picked_rows(view, study),
         "answered": request.get("number"),
     }
-    component = st.components.v2.component(
-        "anchorlens_concordance", js=_SOURCES["js"], css=_SOURCES["css"], html=_SOURCES["html"]
-    )
+    component = st.components.v2.component("anchorlens_concordance", **SOURCES)
     component(key=KEY, data=data | state, on_request_change=lambda: _apply_request(view))
 
 

@@ -16,14 +16,15 @@ from anchorlens.text.languages import Language
 from anchorlens.workspace import texts
 from pages.shared import visitor
 from pages.shared.view import View
-from pages.usages import uploads
+from pages.words import uploads
 
 STARTER = "starter usages"
 PASTED = "pasted sentences"
 UPLOADED = "uploaded files"
 CORPUS = "a corpus"
 SAMPLE_CORPUS = "gensim-sample"
-OF_THESE_TEXTS = "word clusters colour group labels first second rank page independent"  # they go when the texts change
+# These choices go when the texts change. What was typed stays.
+OF_THESE_TEXTS = "clusters colour group labels first second year rank page open independent"
 STARTER_NOTE = "The starter sentences were written for Anchorlens, and their senses are model-labelled."
 MAX_PASTED = 400_000
 MAX_ROWS_LISTED = 20
@@ -46,9 +47,8 @@ def choose(view: View, controls: DeltaGenerator, can_paste: bool = True) -> str:
     sources = [STARTER, PASTED, UPLOADED] if can_paste else [STARTER, UPLOADED]
     if not visitor.is_guest():
         sources.append(CORPUS)
-    clears = f"{OF_THESE_TEXTS} words"
     return view.select(
-        controls.selectbox, "Usages from", "from", sources, clears, format_func=str.capitalize, width=170
+        controls.selectbox, "Usages from", "from", sources, OF_THESE_TEXTS, format_func=str.capitalize, width=170
     )
 
 

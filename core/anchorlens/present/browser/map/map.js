@@ -149,8 +149,16 @@ class WordMap {
     const step = Math.ceil(this.sketch.length / MAX_LASSO_CORNERS);
     const kept = this.sketch.filter((_, index) => index % step === 0);
     this.toggleLasso();
-    if (kept.length < 3) return;
-    const corners = kept.flatMap((corner) => this.scene.camera.toMap(...corner));
+    if (kept.length >= 3) this.sendLasso(kept);
+  }
+
+  lassoView() {
+    const { width, height } = this.scene.camera;
+    this.sendLasso([[0, 0], [width, 0], [width, height], [0, height]]);
+  }
+
+  sendLasso(pixels) {
+    const corners = pixels.flatMap((pixel) => this.scene.camera.toMap(...pixel));
     this.request({ lasso: `${VIEWS[Math.round(this.scene.time)]},${asText(corners, 3)}` });
   }
 
