@@ -61,9 +61,10 @@ def main() -> None:
     with text.problems_shown():
         sidebar.show(settings)
         opened = True
-    sidebar.show_visitor(has_sidebar=bool(settings))
+    body = st.container()
+    sidebar.show_visitor(st.sidebar if settings else st.container(width=240))
     if opened or page.title == "Build":  # which may be the way to mend a damaged bundle
-        with text.problems_shown():
+        with body, text.problems_shown():
             if new_model.typed_name() and page.title in BUNDLE_PAGES:
                 new_model.offer_build()
             page.run()

@@ -14,6 +14,7 @@ from support import PUBLIC_DATA, WIC_ZIP
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ANCHORLENS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("WNSEARCHDIR", raising=False)  # a test that wants WordNet says so
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("user")))
         yield
 

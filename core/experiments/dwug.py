@@ -30,7 +30,7 @@ from experiments.bundles import DTYPE
 from experiments.study import store
 
 ADDRESS = "https://zenodo.org/records/14028531/files/dwug_en.zip"
-SHUFFLES = 10
+SHUFFLES = 5
 LEFT_OUT = -1  # the cluster of a usage that the annotators could not judge
 
 

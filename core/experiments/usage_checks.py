@@ -1,9 +1,19 @@
-"""Checks of `explain` and of change's p-values on real text. Run `python -m experiments.usage_checks`."""
+"""Checks of `explain`, change's p-values and discovery on real text. Run `python -m experiments.usage_checks`."""
 
+import io
+import json
+import os
 import random
-from collections.abc import Sequence
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.collection import find_collection
@@ -13,6 +23,8 @@ from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.evaluation.system import System
 from anchorlens.statistics import SIGNIFICANT
 from anchorlens.text.concordance import Hit
+from anchorlens.text.languages import ENGLISH
+from anchorlens.text.matching import WordMatcher
 from anchorlens.text.usage import Usage
 from anchorlens.vectors import paired_cosines
 from anchorlens.words.change import Group, rank_words
@@ -85,7 +97,39 @@ def _halves(hits: Sequence[Hit], split: int) -> tuple[Group, Group]:
     return first, second
 
 
+def check_discovery(planted: str = "", donor: str = "") -> None:
+    """Run the command on two halves of the reference corpus, in JSON Lines with an article a line.
+
+    In the second half, `planted` takes the place of `donor` until a quarter of its usages have that sense.
+    """
+    articles: dict[Hashable, list[str]] = defaultdict(list)
+    for passage in find_collection(["wikipedia"]).passages([]):
+        articles[passage.document].append(str(passage.text))
+    texts = ["\n".join(paragraphs) for paragraphs in articles.values()]
+    rng = random.Random(0)
+    rng.shuffle(texts)
+    first, second = texts[::2], texts[1::2]
+    if planted:
+        matcher = WordMatcher([planted, f'"{donor}"'], ENGLISH)
+        found = [(row, match) for row, text in enumerate(second) for match in matcher.find(text)]
+        own = sum(match.word == planted for _, match in found)
+        chosen = rng.sample([(row, match) for row, match in found if match.word != planted], own // 3)
+        for row, match in sorted(chosen, reverse=True):
+            second[row] = second[row][: match.start] + planted + second[row][match.end :]
+    with tempfile.TemporaryDirectory() as folder:
+        for name, half in (("first", first), ("second", second)):
+            Path(folder, f"{name}.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in half))
+        command = [sys.executable, "-m", "anchorlens", "change", "--first", "first.jsonl", "--second", "second.jsonl"]
+        began = time.monotonic()
+        output = subprocess.check_output(command, cwd=folder, env=os.environ | {"ANCHORLENS_CACHE": folder})
+    ranking = pd.read_csv(io.BytesIO(output), keep_default_na=False)
+    print(f"{len(ranking):,} words in {time.monotonic() - began:.0f} s, with {planted or 'nothing'} planted:")
+    print(ranking.head()[["word", "novelty", "p_value", "direction", "sense", "anchor_shift"]])
+
+
 if __name__ == "__main__":
     default_system = System(open_bundle("roberta-base"))
     check_explanations(default_system)
     check_change(default_system)
+    check_discovery("station", donor="species")
+    check_discovery()

@@ -98,7 +98,6 @@ def _show_downloads(workbench: Workbench, selection: Flips, title: str) -> None:
         section = pairs_section(selection, title, workbench.notebook)
         return report.page([section], [f"{name.replace('_', ' ')}: {value}" for name, value in origin().items()])
 
-    with st.popover("Save", icon=":material/download:", type="tertiary"):
-        tables.download("CSV", make_csv, "pairs.csv")
-        tables.download("JSON Lines", make_jsonl, "pairs.jsonl")
-        tables.download_page(make_page, "flips")
+    tables.download("CSV", make_csv, "pairs.csv")
+    tables.download("JSON Lines", make_jsonl, "pairs.jsonl")
+    tables.download_page(make_page, "flips")

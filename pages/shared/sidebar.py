@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from anchorlens.bundle.scores import ALPHAS
 from anchorlens.errors import AnchorlensError
@@ -22,7 +23,6 @@ DEFAULT_ALPHA = 0.5
 HELP = {
     "bundle": "The language model that turns a word in a sentence into a vector. Its transforms come with it.",
     "guide": "What the model's words are pulled towards.",
-    "recipe": " ".join(f"**{name}** {recipe.description}." for name, recipe in RECIPES.items()),
     "alpha": "How far words are pulled. The paper goes half way.",
 }
 
@@ -64,7 +64,8 @@ def show(offered: str = "bundle guide recipe alpha") -> None:
         bound = view.bound("guide", guide)
         st.selectbox("Static vectors (guide)", guides, format_func=guide_title, help=HELP["guide"], **bound)
         if "recipe" in offered:
-            st.radio("Method (recipe)", bundle.recipes(guide), help=HELP["recipe"], **view.bound("recipe", recipe))
+            described = " ".join(f"**{name}** {one.description}." for name, one in RECIPES.items())
+            st.radio("Method (recipe)", bundle.recipes(guide), help=described, **view.bound("recipe", recipe))
             bound = view.bound("alpha", alpha)
             st.select_slider("Strength (alpha)", ALPHAS, format_func="{:g}".format, help=HELP["alpha"], **bound)
     with st.sidebar.expander("About this model"):
@@ -94,10 +95,9 @@ def _setting(view: View, name: str, options: Sequence[T], default: T) -> T:
     return view.choice(name, options, default)
 
 
-def show_visitor(has_sidebar: bool) -> None:
-    with st.sidebar if has_sidebar else st.container():
-        if has_sidebar:
-            browser.copy_link_button()
+def show_visitor(place: DeltaGenerator) -> None:
+    with place:
+        browser.copy_link_button()
         if notice := visitor.notice():
             st.warning(notice, icon=":material/key:")
 

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.browser import (
-    GROUPS,
+    PAGES,
     PATIENCE_MS,
     as_owner,
     box,
@@ -95,7 +95,7 @@ def two_tabs(chromium, app_address):
         yield first, second
 
 
-@pytest.mark.parametrize("title", GROUPS)
+@pytest.mark.parametrize("title", PAGES)
 def test_random_changes_are_all_in_the_address(two_tabs, title):
     page, other = two_tabs
     rng = random.Random(title + os.environ.get("ANCHORLENS_TEST_SEED", ""))
@@ -108,7 +108,7 @@ def test_random_changes_are_all_in_the_address(two_tabs, title):
 
 
 def test_back_undoes_one_thing_at_a_time_and_a_page_keeps_its_choices(page, app_address):
-    visit(page, f"{app_address}/?example=daughter&guide=GloVe&alpha=0.75")  # as the first release wrote it
+    visit(page, f"{app_address}/?example=daughter&guide=GloVe&alpha=0.75")
     expect(box(page, "Sentence 1")).to_have_value(re.compile(r"\[daughter\]"))
     expect(box(page, "Static vectors (guide)")).to_have_value("GloVe")
     linked = metric(page, "Cosine after").inner_text()

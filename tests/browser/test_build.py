@@ -44,7 +44,6 @@ def test_a_failed_build_is_edited_outlives_its_server_and_works_on_every_page(
 
     with serving(APP, tmp_path, **offline) as address:
         visit(page, f"{address}/build?name=mine&words=300&guides={tmp_path / 'few.txt'}")
-        expect(page.get_by_text("Model unavailable").first).to_be_visible()
         choose(page, "Model to build for", str(tiny_model()))
         page.get_by_text("Change these choices").click()
         choose(page, "Corpus", str(corpus_file))
@@ -67,18 +66,17 @@ def test_a_failed_build_is_edited_outlives_its_server_and_works_on_every_page(
         expect(card.get_by_test_id("stAlert")).to_contain_text("few for 16 dimensions")
         press(card, "Open")
         expect(page.get_by_role("heading", level=1)).not_to_contain_text("Build")
-        for title in ("Compare", "Map", "Flips", "Build"):
+        for title in ("Compare", "Map", "Flips"):
             go_to(page, title)
             expect(page.get_by_test_id("stSidebar").locator("input").first).to_have_value("mine")
-            if title != "Build":
-                expect(page.get_by_test_id("stAlertContentWarning")).to_have_count(0)
+            expect(page.get_by_test_id("stAlertContentWarning")).to_have_count(0)
             if title == "Map":
                 expect(page.locator(".al-map[data-drawn] li").nth(10)).to_be_attached()
 
         run = tmp_path / "desk/builds/runs/mine"
         # This process has the server's workspace.
         Build("borrower", BuildRequest("", anchors=str(run), guides={"model": "model"})).save()
-        page.reload()
+        visit(page, f"{address}/build")
         for name in ("mine", "borrower"):
             assert run.exists()
             press(page.locator(f".st-key-build_{name}"), "Delete")

@@ -1,33 +1,25 @@
 import re
 import shutil
 
-import pytest
 from playwright.sync_api import expect
 
 from anchorlens.datasets.starter import starter_pairs
-from support.browser import APP, button, choose, serving, type_into, visit
+from support.browser import APP, PAGES, button, choose, serving, type_into, visit
 
-RESULTS = ".js-plotly-plot, .al-map[data-drawn], .al-gauge, .al-dots circle"
-ROUTES = {
-    "": "Is it the same sense?",
-    "map": "Where do the words move?",
-    "flips": "Which verdicts flip?",
-    "results": "Does the paper's result hold?",
-    "method": "How does the transform work?",
-    "usages": "What does context do to a word?",
-    "layers": "What does each layer hold?",
-    "build": "Build a bundle of your own",
-}
+RESULTS = ".js-plotly-plot, .al-map[data-drawn], .al-gauge, .al-dots circle, .al-chip, .stExpander .stMarkdownBadge"
 
 
-@pytest.mark.parametrize("route", ROUTES)
-def test_every_route_opens_as_the_first_visit_with_no_model_or_data(page, tmp_path, route):
+def test_every_route_opens_with_no_model_or_data_and_a_deep_link_may_come_first(page, tmp_path):
     with serving(APP, tmp_path, HF_HUB_OFFLINE=1, HF_HOME=tmp_path) as address:
-        page.goto(f"{address}/{route}")
-        expect(page.get_by_role("heading", level=1)).to_have_text(ROUTES[route])
-        shown = page.get_by_role("button", name="Start") if route == "build" else page.locator(RESULTS)
-        expect(shown.first).to_be_visible()
-        expect(page.get_by_test_id("stException")).to_have_count(0)
+        for title in reversed(PAGES):
+            visit(page, f"{address}/{title.lower()}")
+            expect(page).to_have_title(f"{title} · Anchorlens")
+            shown = page.get_by_role("button", name="Start") if title == "Build" else page.locator(RESULTS)
+            expect(shown.first).to_be_visible()
+            has_settings = title not in ("Results", "Sweep", "Build")
+            expect(page.get_by_test_id("stSidebar")).to_have_count(int(has_settings))
+        visit(page, f"{address}/usages?word=spring&colour=cluster")
+        expect(page.get_by_text("usages of “spring”")).to_be_visible()
 
 
 def test_guests_keep_their_notes_apart_and_links_hold_no_key(page, chromium, tiny_bundle, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import anchorlens
-from support.browser import PATIENCE_MS, as_owner, box, copied_link, go_to, metric, settle, type_into, visit
+from support.browser import PAGES, PATIENCE_MS, as_owner, box, copied_link, go_to, metric, settle, type_into, visit
 from support.slow_connection import SlowConnection
 
 PROJECTOR = {"width": 1280, "height": 720}
@@ -21,12 +21,12 @@ def tab(chromium):
 
 
 def test_the_first_screen_is_plain_and_fits_a_projector(tab, app_address):
-    visit(tab, app_address)
+    visit(tab, f"{app_address}/compare")
     assert not re.search("bundle|guide|recipe|alpha|Ġ", tab.locator("body").inner_text(), re.IGNORECASE)
-    expect(tab.get_by_test_id("stTopNavSection").filter(visible=True)).to_have_text(
-        [re.compile(group) for group in ("Explore", "Analyse", "Learn", "Build")]
-    )
-    expect(tab.locator(".al-answer")).to_contain_text("Judged different senses. With the transform, the two uses of")
+    expect(tab.get_by_test_id("stTopNavLink").filter(visible=True)).to_have_text(PAGES[:8])
+    expect(tab.locator("[aria-current=page]").filter(visible=True)).to_have_text("Compare")
+    expect(tab.locator(".al-answer")).to_contain_text("the verdict flips from wrong to right")
+    assert tab.locator("body").inner_text().count(metric(tab, "Cosine after").inner_text()) == 1
     for part in (box(tab, "Sentence 1"), tab.locator(".al-cards")):
         expect(part).to_be_in_viewport(ratio=1)
     expect(tab.locator(".js-plotly-plot")).to_have_count(0)
@@ -43,6 +43,7 @@ def test_the_chosen_word_outlives_an_added_sentence(tab, app_address):
     tab.get_by_role("button", name="Add a sentence").click()
     type_into(tab, "Sentence 3", "A bank lends money.")
     expect(tab.locator(".al-usage mark")).to_have_text(["money", "Money", "money"])
+    expect(tab.get_by_role("button", name="Remove sentence 3")).to_be_visible()
     expected = anchorlens.load().compare("The bank kept my [money].", "[Money] floated by the river bank.")
     expect(metric(tab, "Cosine after")).to_have_text(f"{expected.after:.3f}")
     type_into(tab, "Sentence 3", "A steep bank.")
@@ -66,7 +67,6 @@ def test_right_to_left_text_reads_from_the_right_and_subwords_are_letters(tab, a
     lefts = [chip.bounding_box()["x"] for chip in chips.all()]
     assert lefts == sorted(lefts, reverse=True)
     expect(card.locator(".al-usage")).to_have_css("direction", "rtl")
-    expect(tab.locator(".al-answer")).to_contain_text("“\u2068ספר\u2069” and “\u2068ספרון\u2069”")
 
 
 def test_an_emptied_box_on_layers_stays_empty(tab, app_address):
@@ -120,3 +120,19 @@ def test_an_answer_that_arrives_leaves_the_box_being_typed_in_alone(page, app_ad
     settle(page)
     expect(box(page, "Sentence 2")).to_have_value("Half a sente")
     assert re.search("kings.*Half", copied_link(page))
+
+
+def test_on_a_phone_an_example_loads_whole_and_the_menu_closes(chromium, app_address):
+    with chromium.new_page(viewport={"width": 360, "height": 740}, is_mobile=True, has_touch=True) as page:
+        visit(page, app_address)
+        box(page, "Sentence 1").fill("Not yet sent")
+        page.get_by_text("daughter", exact=True).dispatch_event("click")  # as a tap may, with the box still in focus
+        settle(page)
+        page.get_by_role("heading", level=1).tap()
+        settle(page)
+        for number in (1, 2):
+            expect(box(page, f"Sentence {number}")).to_have_value(re.compile("daughter"))
+        page.get_by_test_id("stExpandSidebarButton").tap()
+        page.get_by_test_id("stSidebarNavLink").filter(has_text="Map").tap()
+        expect(page.get_by_role("heading", level=1)).to_have_text("Where do the words move?")
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")

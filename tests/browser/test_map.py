@@ -83,6 +83,8 @@ def test_on_a_projector_the_map_can_be_read_and_keeps_its_place(page, chromium, 
     afar = drawn(page, "daughter")
     expect(page.locator(".al-map")).to_be_in_viewport(ratio=1)
     expect(page.locator(".st-key-changes")).to_be_in_viewport(ratio=1)
+    canvas = page.locator(".al-map canvas").bounding_box()
+    assert canvas["width"] * canvas["height"] > 0.39 * 1280 * 720
     assert len(texts(afar, "region")) >= 10
     assert_neighbours_are_named(page, afar, "daughter")
     assert_view_is(page, afar, "before")
@@ -104,6 +106,7 @@ def test_on_a_projector_the_map_can_be_read_and_keeps_its_place(page, chromium, 
 
     start = page.locator("[class*=st-key-map_start] button").last
     word = start.inner_text()
+    assert page.locator("[class*=st-key-map_start] [role=radiogroup]").inner_text().islower()
     start.click()
     drawn(page, word)
     button(page, "Whole map").click()
@@ -141,6 +144,9 @@ def test_a_lasso_lists_its_words_survives_a_reload_and_is_cleared(page, app_addr
     button(page, "Clear lasso").click()
     expect(heading).to_have_count(0)
     expect(page).not_to_have_url(re.compile("lasso"))
+    button(page, "List the words in view").press("Enter")
+    expect(heading).to_have_text(re.compile(r"\([45],\d{3}\)"))
+    expect(page.get_by_text("New neighbours are for strength 0.5")).to_be_in_viewport()
 
     type_into(page, SEARCH, "We moored by the left [bank] of the river.")
     assert "river" in texts(drawn(page, "[bank]"), *NEIGHBOURS)

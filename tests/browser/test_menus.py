@@ -74,8 +74,10 @@ def test_nor_are_they_by_a_click_that_comes_before_the_browser_has_heard_of_the_
 
 def test_a_mix_set_by_a_button_outlasts_the_next_change(page, app_address):
     visit(page, f"{app_address}/layers?gamma=2&mix={','.join('1' * 13)}")
-    open_menu(page, "Set the mix")
-    close_menu(page)
+    page.get_by_text("Set the mix").click()
+    chart, slider = page.locator(".js-plotly-plot").bounding_box(), page.get_by_test_id("stSlider").first
+    assert slider.bounding_box()["x"] > chart["x"] + chart["width"]
+    page.get_by_text("Set the mix").click()
     button(page, "As fitted").click()
     settle(page)
     type_into(page, "Sentence 1", "They sat on the [bank].")

@@ -1,4 +1,4 @@
-"""Usages, Analogies and "Why this cosine?", as a visitor meets them."""
+"""Senses, Change, Analogies and "Why this cosine?", as a visitor meets them."""
 
 import csv
 import shutil
@@ -9,8 +9,10 @@ from playwright.sync_api import expect
 
 from anchorlens.bundle.reading import shipped_bundles
 from anchorlens.datasets.starter import starter_usages
+from anchorlens.io.spreadsheet import as_csv
 from anchorlens.io.stored import read_arrays, write_arrays
-from support.browser import APP, button, serving, settle, type_into, visit
+from support.browser import APP, box, button, downloaded, serving, settle, type_into, visit
+from support.slow_connection import SlowConnection
 
 
 def sentences(word):
@@ -47,7 +49,7 @@ def test_pasted_columns_keep_their_labels_apart_and_survive_a_reload(page, app_a
     long = "a thing that people make and then hold in the hand, for "
     labels = ["Animal", "animal", "ANIMAL "] * 2 + [f"{long}cricket"] * 3 + [f"{long}baseball"] * 3
     pasted = "\n".join(f"{label}\t{text}" for label, text in zip(labels, sentences("bat"), strict=True))
-    visit(page, f"{app_address}/usages?from=pasted+sentences&colour=sense")
+    visit(page, f"{app_address}/senses?from=pasted+sentences&colour=sense")
     page.locator("textarea").fill(pasted)
     page.locator("textarea").press("Control+Enter")
     for _ in ("as pasted", "reloaded"):
@@ -61,7 +63,7 @@ def test_pasted_columns_keep_their_labels_apart_and_survive_a_reload(page, app_a
 
 def test_the_map_and_the_concordance_select_in_each_other_on_a_projector(page, app_address):
     page.set_viewport_size({"width": 1280, "height": 720})
-    visit(page, f"{app_address}/usages?word=seal")
+    visit(page, f"{app_address}/senses?word=seal")
     expect(page.locator(".al-concordance")).to_be_in_viewport(ratio=1)
     dots = page.locator(".al-dots circle")
     lines(page).filter(has_text=sentences("seal")[7]).click()
@@ -89,7 +91,7 @@ def test_the_map_and_the_concordance_select_in_each_other_on_a_projector(page, a
 
 
 def test_senses_are_renamed_corrected_merged_kept_and_exported(page, app_address):
-    visit(page, f"{app_address}/usages?word=match&clusters=3")
+    visit(page, f"{app_address}/senses?word=match&clusters=3")
     button(page, "Rename or merge").click()
     page.get_by_label("New name").filter(visible=True).fill("<b>first</b>")
     page.get_by_role("button", name="Rename", exact=True).click()
@@ -100,21 +102,19 @@ def test_senses_are_renamed_corrected_merged_kept_and_exported(page, app_address
     page.get_by_role("button", name="Rename or merge").nth(1).click()
     page.get_by_role("button", name="Merge into “<b>first</b>”").click()
     expect(legend(page)).to_have_count(3)
+    expect(page.get_by_text("have 3 senses, as you corrected them")).to_be_visible()
 
-    visit(page, f"{app_address}/usages?word=match&alpha=1")
+    visit(page, f"{app_address}/senses?word=match&alpha=1")
     expect(legend(page).filter(has_text="odd one")).to_have_text("odd one (1)")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
-    with download.value.path().open(encoding="utf-8-sig") as file:
-        senses = [row["sense"] for row in csv.DictReader(file)]
+    senses = [row["sense"] for row in csv.DictReader(downloaded(page, button(page, "CSV")).splitlines())]
     assert (len(senses), senses.count("odd one"), senses.count("<b>first</b>") >= 8) == (12, 1, True)
     page.get_by_role("button", name="Start again").click()
-    page.get_by_role("button", name="Delete my corrections").click()
+    page.get_by_role("button", name="Delete all my corrections").click()
     expect(page.get_by_role("heading", name="The senses")).to_be_visible()
 
 
 def test_a_guest_ranks_their_own_files_and_no_other_guest_sees_them(page, chromium, shared_address):
-    visit(page, f"{shared_address}/usages?from=uploaded+files&tab=Which+words+changed%3F&words=oxygen,mouse")
+    visit(page, f"{shared_address}/change?from=uploaded+files&words=oxygen,mouse")
     upload(page, **{"bad.csv": "text,start,end\nA bank.,40,45\n"})
     expect(page.get_by_text("has no row that can be used")).to_be_visible()
     old = sentences("mouse")[:6] + sentences("oxygen")[::2]
@@ -122,9 +122,9 @@ def test_a_guest_ranks_their_own_files_and_no_other_guest_sees_them(page, chromi
     upload(page, **{"1900.txt": "\n".join(old), "2000.txt": "\n".join(new)})
     page.get_by_role("button", name="Rank the words").click()
     expect(page.locator(".st-key-ranking").get_by_role("button")).to_have_text(["mouse", "oxygen"])
-    page.get_by_role("button", name="mouse").click()
-    expect(legend(page)).to_have_text(["1900.txt (6)", "2000.txt (6)"])
-    expect(page.locator(".al-shares i")).to_have_text(["100%", "100%"])
+    page.get_by_role("button", name="oxygen").click()
+    expect(lines(page).first).to_contain_text("xygen")
+    expect(legend(page)).to_have_text([f"{year}.txt ({len(sentences('oxygen')) // 2})" for year in (1900, 2000)])
 
     with chromium.new_context() as other_browser:
         other = other_browser.new_page()
@@ -147,7 +147,46 @@ def test_one_click_explains_a_cosine(page, app_address):
     visit(page, f"{app_address}/?" + urlencode({"s1": "We sat on the river [bank].", "s2": "My [bank] lends money."}))
     page.get_by_text("Why this cosine?").click()
     panel = page.locator(".st-key-explanation")
-    expect(panel.locator(".al-why span[title]")).to_have_count(16)
-    expect(panel).to_contain_text("“river”, in the first sentence, matters most")
+    expect(panel.locator(".al-why rt")).to_have_count(16)
+    expect(panel).to_contain_text("“river”, in sentence 1, matters most")
     expect(panel).to_contain_text("Five of the 768 dimensions")
     expect(panel.locator(".al-chip")).to_have_count(12)
+
+
+def test_a_dated_table_makes_a_timeline_whose_renamed_sense_outlasts_a_restart(page, tmp_path):
+    animals, devices = sentences("mouse")[:6], sentences("mouse")[6:]
+    dated = [(text, f"{day} May 185{day}") for day, text in enumerate(animals[:5], 1)]
+    dated += [(text, f"199{day}-03-0{day}") for day, text in enumerate([animals[5], *devices], 1)]
+    offline = {"HF_HUB_OFFLINE": 1, "HF_HOME": tmp_path}
+    with serving(APP, tmp_path, **offline) as address:
+        visit(page, f"{address}/senses?from=uploaded+files&word=mouse")
+        upload(page, **{"dated.csv": as_csv(["text", "date"], dated[::-1])})
+        chart = page.locator(".js-plotly-plot")
+        expect(chart.locator(".xtick")).to_have_text(["1850s(5)", "1990s(7)"])
+        settle(page)
+        page.locator("[class*=st-key-sense_]").filter(has_text="keyboard").get_by_text("Rename or merge").click()
+        page.get_by_label("New name").filter(visible=True).fill("device")
+        page.get_by_role("button", name="Rename", exact=True).click()
+        expect(chart.locator(".legendtext").first).to_have_text("device")
+        settle(page)
+        chart.locator(".scatterlayer .trace").first.locator(".point").last.click(force=True)
+        expect(page.get_by_text("device, 1990s: 6 of 7 usages")).to_be_visible()
+    with serving(APP, tmp_path, **offline) as address:
+        visit(page, f"{address}/senses?from=uploaded+files&word=mouse")
+        rows = list(csv.DictReader(downloaded(page, button(page, "CSV")).splitlines()))
+    named = [
+        (row["usage"].replace("[", "").replace("]", ""), row["period"]) for row in rows if row["sense"] == "device"
+    ]
+    assert sorted(named) == [(text, "1990s") for text in sorted(devices)]
+
+
+def test_a_word_that_is_typed_while_the_source_changes_is_kept(page, app_address):
+    def type_word():
+        box(page, "Word").fill("seal")
+        box(page, "Word").press("Enter")
+
+    slowly = SlowConnection(page).do_both
+    visit(page, f"{app_address}/senses?from=pasted+sentences")
+    box(page, "Usages from").click()
+    slowly(page.get_by_role("option", name="Starter usages").click, type_word)
+    expect(page.get_by_text("usages of “seal”")).to_be_visible()

@@ -38,7 +38,8 @@ def type_search_and_open_a_flip(page, address):
     settle(page)
     pairs = page.locator(".st-key-pairs")
     word, after = pairs.locator("mark").first.inner_text(), float(re.search(r"after (\S+)", pairs.inner_text())[1])
-    pairs.get_by_role("button", name="Open in Compare").first.click()
+    pairs.get_by_role("button", name="Study").first.click()
+    page.get_by_role("button", name="Open in Compare").click()
     expect(box(page, "Sentence 1")).to_have_value(re.compile(re.escape(f"[{word}]")))
     assert float(metric(page, "Cosine after").inner_text()) == pytest.approx(after, abs=0.01)
 
@@ -49,6 +50,10 @@ def test_without_wic(page, app_address):
     go_to(page, "Flips")
     expect(page.get_by_text("WiC is not available, so the starter pairs are shown")).to_be_visible()
     expect(page.get_by_text("Starter pairs, not WiC")).to_be_visible()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    visit(page, f"{app_address}/flips?pairs=starter")
+    for part in (page.locator(".st-key-pairs .al-usage").nth(1), page.locator(".js-plotly-plot")):
+        expect(part).to_be_in_viewport(ratio=0.8)
 
 
 @needs_wic
@@ -59,6 +64,8 @@ def test_with_wic(page, tmp_path, roberta):
         expect(page.get_by_text("0.48 before and 0.67 after")).to_be_visible()
         go_to(page, "Flips")
         expect(page.get_by_text("of 1,400 verdicts flip")).to_be_visible()
+        page.get_by_role("button", name="Back to the list").click()
+        settle(page)
         drag(page, page.locator(".js-plotly-plot"), [(0.4, 0.3), (0.7, 0.7)])
         expect(page.get_by_role("heading", name="Selected in the chart")).to_be_visible()
         page.get_by_role("button", name="Clear selection").click()
@@ -97,6 +104,9 @@ def test_with_no_model_a_deep_link_and_an_upload_still_work(page, tmp_path):
         type_into(page, "Sentence 1", "A new [plant].")
         expect(page.get_by_text("could not be loaded")).to_be_visible()
         expect(box(page, "Sentence 1")).to_have_value("A new [plant].")
+        expect(page.get_by_text("Check the name")).to_have_count(0)
+        page.get_by_role("button", name="Use elmo-small").click()
+        expect(metric(page, "Cosine after")).to_be_visible()
         if WIC_ZIP.is_file():
             go_to(page, "Flips")
             page.get_by_role("button", name="Upload WiC").click()

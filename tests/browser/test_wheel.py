@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 import anchorlens
+from anchorlens.cli.main import main
 from support import ROOT
 from support.browser import go_to, serving, visit
 
@@ -37,7 +38,7 @@ def files_in(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*.*") if path.suffix != ".pyc"}
 
 
-def test_a_wheel_installed_elsewhere_compares_and_opens_the_app(page, roberta, tmp_path):
+def test_a_wheel_installed_elsewhere_compares_and_opens_the_app(page, roberta, tiny_bundle, tmp_path):
     commands, packages = install(tmp_path)
     where = [commands / "python", "-c", "from anchorlens.io.paths import app_folder; print(app_folder())"]
     assert subprocess.check_output(where, cwd=tmp_path, text=True).startswith(str(packages.resolve()))
@@ -46,6 +47,9 @@ def test_a_wheel_installed_elsewhere_compares_and_opens_the_app(page, roberta, t
     compare = [commands / "anchorlens", "compare", *PAIR, "--json"]
     found = json.loads(subprocess.check_output(compare, cwd=tmp_path))
     assert found["after"] == pytest.approx(anchorlens.load().compare(*PAIR).after, abs=1e-4)
+    assert main(["export", str(tiny_bundle), "--out", str(tmp_path / "mine.zip")]) == 0
+    found = json.loads(subprocess.check_output([*compare, "--bundle", "mine.zip"], cwd=tmp_path))
+    assert found["after"] == pytest.approx(anchorlens.load(tiny_bundle).compare(*PAIR).after, abs=1e-6)
     with serving([commands / "anchorlens", "--no-browser", "--port", "{port}"], tmp_path, HF_HUB_OFFLINE=1) as address:
         visit(page, f"{address}/map")
         expect(page.locator(".al-map[data-drawn]")).to_be_visible()

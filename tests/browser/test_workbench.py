@@ -1,20 +1,15 @@
 import csv
 import json
 import re
-from pathlib import Path
 
 from playwright.sync_api import expect
 
+import anchorlens
 from anchorlens.datasets.starter import starter_pairs
-from support.browser import APP, box, choose, serving, settle, type_into, visit
+from anchorlens.io.spreadsheet import as_csv
+from support.browser import APP, box, choose, downloaded, go_to, metric, serving, settle, type_into, visit
 
 ODD = "=1+1 **not** <i>markup</i>, $5 or $6: the cat"
-
-
-def downloaded(page, button):
-    with page.expect_download() as download:
-        button.click()
-    return Path(download.value.path()).read_text(encoding="utf-8-sig")
 
 
 def test_an_upload_is_sliced_and_tagged_and_the_tag_outlives_the_server(page, tiny_bundle, tmp_path):
@@ -73,3 +68,23 @@ def test_an_upload_is_sliced_and_tagged_and_the_tag_outlives_the_server(page, ti
         page.locator(".js-plotly-plot").first.hover()
         picture = downloaded(page, page.locator('.modebar-btn[data-title^="Download"]').first)
         assert (picture[:4], "Cosine after" in picture, "<image" in picture) == ("<svg", True, False)
+
+
+def test_an_upload_is_swept_and_two_rows_open_in_flips_and_the_table_is_latex(page, tiny_model, tiny_bundle, tmp_path):
+    rows = [[pair.first.marked, pair.second.marked, pair.same] for pair in starter_pairs().pairs[:60]]
+    (tmp_path / "mine.csv").write_text(as_csv(["sentence1", "sentence2", "label"], rows))
+    expected = anchorlens.sweep(tmp_path / "mine.csv", [tiny_model()], ["1", "2"])
+    with serving(APP, tmp_path, ANCHORLENS_BUNDLES=tiny_bundle) as address:
+        visit(page, f"{address}/sweep?new=1&pairs=upload&layers=1+2")
+        page.locator("input[type=file]").set_input_files(tmp_path / "mine.csv")
+        choose(page, "Models", str(tiny_model()))
+        page.get_by_role("button", name="Start").click()
+        expect(page.locator(".al-answer")).to_contain_text("Of 10 systems")
+        settle(page)
+        choose(page, "After", "layer 2, whitened")
+        page.get_by_role("button", name="Open in Flips").click()
+        for side, row in (("before", 0), ("after", 9)):
+            expect(metric(page, f"Accuracy {side}")).to_have_text(f"{expected.score[row]:.1%}")
+        go_to(page, "Sweep")
+        latex = downloaded(page, page.get_by_role("button", name="LaTeX"))
+        assert (latex.count("whitened"), f"whitened & {100 * expected.score[9]:.1f}" in latex) == (2, True)

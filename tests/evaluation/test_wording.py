@@ -7,8 +7,8 @@ from anchorlens.evaluation.wording import group_answer, group_notice, pair_answe
 @pytest.mark.parametrize(
     ("same", "after", "phrases"),
     [
-        (True, 0.7, ["rises from 0.450 to 0.700", "0.15 the right way", "from wrong to right"]),
-        (True, 0.5, ["rises from 0.450 to 0.500", "0.05 the wrong way", "wrong both times"]),
+        (True, 0.7, ["0.15 the right way", "from wrong to right"]),
+        (True, 0.5, ["0.05 the wrong way", "wrong both times"]),
         (False, 0.7, ["0.15 the wrong way", "from right to wrong"]),
         (False, 0.55, ["hardly moves", "right both times"]),
     ],
@@ -32,10 +32,8 @@ def test_a_notice_says_when_senses_draw_closer():
     ],
 )
 def test_the_answer_follows_the_numbers(after, headline, ending):
-    answer = pair_answer(["Play", "play"], {"before": 0.45, "after": after}, {"before": 0.5, "after": 0.6})
-    assert answer[0] == headline
-    assert f"the two uses of “Play” have a similarity (cosine) of {after:.3f}, and it takes 0.600" in answer[1]
-    assert answer[1].endswith(ending)
+    answer = pair_answer({"before": 0.45, "after": after}, {"before": 0.5, "after": 0.6})
+    assert answer == (headline, ending)
 
 
 def test_the_answer_for_a_group_counts_pairs_once():

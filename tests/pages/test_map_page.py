@@ -25,4 +25,4 @@ def test_an_unknown_word_leaves_the_map_standing(visited):
 def test_nonsense_in_the_address_gives_the_opening_view(visited, address):
     data = canvas_data(visited("map", **address))
     assert set(data["state"].values()) == {""}
-    assert (data["colouring"], data["count"], data["lassoed"]) == ("change", 5000, [])
+    assert (data["colouring"], data["count"], data["lassoed"]) == ("region", 5000, [])

@@ -4,7 +4,7 @@ import numpy as np
 
 from anchorlens.encoders.service import ModelService
 from anchorlens.evaluation.comparison import service_for
-from anchorlens.teaching.layers import example_pair
+from anchorlens.teaching.examples import FIXED_EXAMPLE, examples
 from anchorlens.workspace import hosting
 from anchorlens.workspace.builds import Build
 from support.cards import cosines_shown
@@ -17,7 +17,7 @@ def test_a_typed_model_gives_raw_cosines_and_one_button_builds_it(visited, tiny_
     monkeypatch.setattr(Build, "start", lambda build: started.append(build))
     service_for(folder).encoder()
     compare, layers = (visited(page).text_input("new_model").set_value(folder).run() for page in ("compare", "layers"))
-    vectors = np.array([Plain(folder).vector(u.text, u.start, u.end, (3, 4)) for u in example_pair()])
+    vectors = np.array([Plain(folder).vector(u.text, u.start, u.end, (3, 4)) for u in examples()[FIXED_EXAMPLE].usages])
     assert cosines_shown(compare)[0] == f"{np.dot(*normalised(vectors)):.3f}"
     assert len(cosines_shown(compare)) == 2
     assert (len(layers.get("plotly_chart")), len(layers.metric)) == (1, 0)

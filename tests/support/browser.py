@@ -14,16 +14,8 @@ from anchorlens.workspace import guests as owner
 from support import COMMAND, free_port
 
 PATIENCE_MS = 90_000
-GROUPS = {
-    "Compare": "Explore",
-    "Map": "Explore",
-    "Usages": "Explore",
-    "Flips": "Analyse",
-    "Results": "Analyse",
-    "Method": "Learn",
-    "Layers": "Learn",
-    "Build": "Build",
-}
+LESSONS = ("Method", "Usages", "Layers")  # these are in a menu
+PAGES = ("Compare", "Map", "Senses", "Change", "Flips", "Sweep", "Results", "Build", *LESSONS)
 # Streamlit says "not running" until a busy server begins to answer, so this watches the connection itself.
 _ANSWERED = """() => {
     if (!window.connection) {
@@ -117,8 +109,11 @@ def visit(page, address):
 
 
 def go_to(page, title):
-    page.get_by_test_id("stTopNavSection").filter(has_text=GROUPS[title]).filter(visible=True).click()
-    page.get_by_role("menuitem", name=title).click()
+    if title in LESSONS:
+        page.get_by_test_id("stTopNavSection").filter(visible=True).click()
+        page.get_by_role("menuitem", name=title).click()
+    else:
+        page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True).click()
     settle(page)
 
 
@@ -168,3 +163,9 @@ def drag(page, chart, corners):
         page.mouse.move(*point, steps=3)
     page.mouse.up()
     settle(page)
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return download.value.path().read_text(encoding="utf-8-sig")

@@ -15,19 +15,31 @@ def rows(start, stop, per_document=1):
 
 
 def test_the_measures_match_scipy():
-    vectors = np.random.default_rng(0).normal(size=(13, 6)) + 0.7 * (np.arange(13) < 6)[:, None]
+    vectors = np.random.default_rng(0).normal(size=(12, 6)) + 0.7 * (np.arange(12) < 6)[:, None]
+    distances = cdist(vectors, vectors, "cosine")
 
-    def difference(first, second):
-        a, b = vectors[first], vectors[second]
-        return cdist(a, b, "cosine").mean() - (pdist(a, "cosine").mean() + pdist(b, "cosine").mean()) / 2
+    def novelty(first, second):
+        def mean_gap(own, other):
+            in_own = np.sort(distances[np.ix_(own, own)])[:, 1:3]  # two are to five as three are to six
+            return np.sort(distances[np.ix_(own, other)])[:, :3].mean() - in_own.mean()
 
-    exact = permutation_test((np.arange(6), np.arange(6, 13)), difference, alternative="greater", n_resamples=np.inf)
-    change = measure_change(rows(0, 6), rows(6, 13), vectors.__getitem__)
-    assert change.score == pytest.approx(cdist(vectors[:6], vectors[6:], "cosine").mean())
-    assert (change.difference, change.p_value) == (
-        pytest.approx(exact.statistic),
-        pytest.approx(exact.pvalue, rel=0.25),
-    )
+        return max(mean_gap(first, second), mean_gap(second, first))
+
+    exact = permutation_test((np.arange(6), np.arange(6, 12)), novelty, alternative="greater", n_resamples=np.inf)
+    change = measure_change(rows(0, 6), rows(6, 12), vectors.__getitem__)
+    within = (pdist(vectors[:6], "cosine").mean() + pdist(vectors[6:], "cosine").mean()) / 2
+    assert change.score == pytest.approx(distances[:6, 6:].mean())
+    assert change.difference == pytest.approx(change.score - within)
+    assert change.novelty == pytest.approx(exact.statistic)
+    assert change.p_value == pytest.approx(exact.pvalue, abs=0.02)
+
+
+@pytest.mark.parametrize(("first", "per_document"), [(200, 1), (40, 1), (200, 8)])
+def test_novelty_is_near_0_with_no_change_whatever_the_sizes_and_documents(first, per_document):
+    rng = np.random.default_rng(0)
+    vectors = rng.normal(size=(400, 8)) + 2 * np.repeat(rng.normal(size=(400 // per_document, 8)), per_document, 0)
+    change = measure_change(rows(0, first, per_document), rows(first, 400, per_document), vectors.__getitem__)
+    assert abs(change.novelty) < 0.06 * change.score
 
 
 def test_a_planted_sense_comes_first_though_a_varied_word_has_the_higher_score():
@@ -40,6 +52,8 @@ def test_a_planted_sense_comes_first_though_a_varied_word_has_the_higher_score()
         ("planted", True),
         ("varied", False),
     ]
+    assert planted.change.direction == "gained"
+    assert {int(row) for row in planted.change.unmatched} <= set(range(65, 80))
     assert varied.change.score > planted.change.score
     assert (rare.change, rare.counts) == (None, (1, 8))
     assert planted.change.p_value <= planted.corrected_p <= 2 * planted.change.p_value + 0.001
@@ -58,7 +72,8 @@ def test_the_lens_compares_two_lists():
     mice = [labelled.usage.marked for labelled in starter_usages() if labelled.word == "mouse"]
     lens = anchorlens.load()
     change = lens.change(mice[:6], mice[6:])
-    assert change.score == pytest.approx(cdist(lens.embed(mice[:6]), lens.embed(mice[6:]), "cosine").mean(), abs=1e-5)
+    vectors = lens.embed([usage.replace("[mice]", "[mouse]").replace("[Mice]", "[mouse]") for usage in mice])
+    assert change.score == pytest.approx(cdist(vectors[:6], vectors[6:], "cosine").mean(), abs=1e-5)
     assert change.p_value < 0.01 < lens.change(mice[::2], mice[1::2]).p_value
     with pytest.raises(AnchorlensError, match="second group has only 1 usage"):
         lens.change(mice, mice[:1])

@@ -1,9 +1,11 @@
 import csv
 import io
+from collections import Counter
 
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.stats import binomtest
 from sklearn.metrics import adjusted_rand_score
 
 import anchorlens
@@ -12,17 +14,19 @@ from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.collection import Collection
 from anchorlens.evaluation.system import System
 from anchorlens.teaching.usages import encode_starter_usages, starter_table
+from anchorlens.text.concordance import Concordance, Hit
 from anchorlens.text.languages import get_language
 from anchorlens.text.usage import as_usage
 from anchorlens.words.embedding import usage_vectors
+from anchorlens.words.meanings import Meanings
 from anchorlens.words.senses import SenseTree
-from anchorlens.words.word_study import WordStudy, senses_by_group
+from anchorlens.words.word_study import Groups, WordStudy, senses_by_group
 from anchorlens.words.wording import small_groups_notice
 
 
 def study_of(system, word):
     found = Collection(starter_table()).search([word])[word]
-    return WordStudy(system, found, encode_starter_usages(system, word).vectors)
+    return WordStudy(Meanings(system, lambda usages: np.array([one.vector for one in system.encode(usages)])), found)
 
 
 @pytest.mark.parametrize("alpha", [0, 0.3, 0.5])
@@ -64,7 +68,7 @@ def test_new_usages_join_a_corrected_sense_only_if_it_is_near(system):
     study = study_of(system, "bank")
     names = study.corrected_names("after", {usage.key: "=money" for usage in study.usages[:3]})
     assert names == ["=money"] * 6 + study.found_names("after")[6:]
-    exported = list(csv.DictReader(io.StringIO(study.csv(names, "after", None))))
+    exported = list(csv.DictReader(io.StringIO(study.csv(names, "after", None, study.groups("")))))
     assert [(row["sense"], row["label"]) for row in exported[:1]] == [("'=money", "financial firm")]
 
 
@@ -80,7 +84,7 @@ def test_a_word_with_no_anchor_gets_one(system):
 
 
 def test_shares_by_group_and_a_group_of_one():
-    counts = senses_by_group("aabb", ["part 10", "part 2", "part 2", ""])
+    counts = senses_by_group("aabb", Groups(["part 10", "part 2", "part 2", ""], {"part 2": None, "part 10": None}))
     assert list(counts.items()) == [("part 2", {"a": 1, "b": 1}), ("part 10", {"a": 1})]
     assert small_groups_notice(counts).startswith("The group “part 10” has only 1 usage")
 
@@ -106,3 +110,13 @@ def test_with_no_threshold_senses_part_by_the_words_own_cosines(tiny_bundle):
     for rows, expected in ((np.arange(40) % 2, 2), (np.zeros(40, int), 1)):
         raw = centres[rows] + 0.2 * rng.normal(size=(40, 16))
         assert SenseTree(System(bundle), raw, "raw").chosen_count == expected
+
+
+def test_a_share_has_about_the_binomial_interval(system):
+    usages = [as_usage(f"A [dog] {number}.") for number in range(200)]
+    hits = [Hit(usage, row, {"year": str(1900 + row // 100)}) for row, usage in enumerate(usages)]
+    study = WordStudy(Meanings(system, lambda _: np.eye(200, 768, dtype="f")), Concordance("any", hits, Counter()))
+    names = ["new" if row >= 170 else "old" for row in range(200)]
+    none, some = study.shares(names, study.groups("year"))["new"]
+    assert (some.value, some.low, some.high) == pytest.approx((0.3, *binomtest(30, 100).proportion_ci()), abs=0.02)
+    assert none.value == 0 < none.high

@@ -21,8 +21,16 @@ def test_corrections_from_two_tabs_both_stay(tmp_path):
     assert list(book.names(USAGES).values()) == ["Money", "b", "b", "b"]
     with pytest.raises(AnchorlensError, match="needs some text"):
         book.correct(USAGES, shown, [0], " ")
-    book.forget(USAGES[:3])
-    assert book.names(USAGES) == {USAGES[3].key: "b"}
+
+
+def test_a_senses_name_and_starting_again_reach_every_sample_of_the_word_and_no_other_word(tmp_path):
+    book, other = SenseBook(tmp_path), [as_usage("A [coin].")]
+    book.correct(other, ["a"], [0], "money")
+    book.correct(USAGES, "aaab", [0, 1, 2], "money", {"bank"})
+    book.correct(USAGES[2:], ["money", "b"], [0], "finance", {"bank"})
+    assert list(book.names(USAGES + other).values()) == ["finance"] * 3 + ["b", "money"]
+    book.forget({"bank"})
+    assert book.names(USAGES + other) == {other[0].key: "money"}
 
 
 def test_version_1_opens_and_a_newer_or_damaged_file_is_left_alone(tmp_path):

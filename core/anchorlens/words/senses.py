@@ -12,7 +12,7 @@ from anchorlens.errors import AnchorlensError
 from anchorlens.evaluation.system import System
 from anchorlens.text.concordance import Concordance
 from anchorlens.text.usage import Usage
-from anchorlens.vectors import unit
+from anchorlens.vectors import top_k, unit
 from anchorlens.words.change import count_of_usages
 from anchorlens.words.meanings import Meanings, SenseName
 from anchorlens.words.tagging import Definitions
@@ -21,8 +21,9 @@ MIN_USAGES = 3
 MAX_USAGES = 10_000  # the tree needs every pair's distance at once
 HANDFUL = 7  # among more usages than this, a lone one is not a sense
 # The method's settings, which were chosen on DWUG.
-MARGIN = 0.5  # how far below the same-sense threshold senses part, in standard deviations of the pairs' cosines
+MARGIN = 0.35  # how far below the same-sense threshold senses part, in standard deviations of the pairs' cosines
 MIN_SHARE = 0.04  # of the usages; a smaller cluster is stray usages, which join the nearest sense
+MAX_SMOOTHED = 8  # a usage is averaged with its nearest: so many, or as many as the smallest sense has
 SHARE_OF_MEAN = 0.8  # where a space has no threshold, senses part at this share of the word's own mean cosine
 
 
@@ -42,13 +43,15 @@ class SenseTree:
 
         check_usage_count(len(raw))
         self.vectors = unit(system.into(space, raw))
-        distances = np.maximum(1 - self.vectors @ self.vectors.T, 0)
-        self._merges = linkage(squareform(distances, checks=False), "average")
         self._min_size = math.ceil(min_share * len(raw))
+        nearest = top_k(self.vectors @ self.vectors.T, min(self._min_size, MAX_SMOOTHED))
+        smoothed = self.vectors[nearest].mean(axis=1)
+        distances = np.maximum(1 - smoothed @ smoothed.T, 0)
+        self._merges = linkage(squareform(distances, checks=False), "average")
         if len(raw) > HANDFUL:
             self._min_size = max(self._min_size, 2)
         from_threshold = parting_cosine(system, space, margin)
-        mean_cosine = 1 - float(distances.sum()) / max(len(raw) * (len(raw) - 1), 1)
+        mean_cosine = 1 - float(distances.sum() - distances.trace()) / (len(raw) * (len(raw) - 1))
         self.parting_cosine = SHARE_OF_MEAN * mean_cosine if from_threshold is None else from_threshold
 
     @cached_property
