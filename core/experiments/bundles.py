@@ -1,9 +1,11 @@
 """The stages that make and score the shipped bundles. Downloads and runs are kept in build/."""
 
+import dataclasses
 import shutil
 import subprocess
 import sys
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +20,7 @@ from anchorlens.bundle.reading import open_bundle
 from anchorlens.datasets.benchmarks import PAIR_DATASETS
 from anchorlens.datasets.corpora import TREEBANK, WIKIPEDIA, WSD, open_corpus
 from anchorlens.datasets.pairs import PairSet
-from anchorlens.datasets.starter import starter_pairs
+from anchorlens.datasets.starter import starter_pairs, starter_usages
 from anchorlens.datasets.wordnet import WORDNET
 from anchorlens.encoders.cache import CachedEncoder
 from anchorlens.evaluation.scoring import looked_up, score_bundle
@@ -27,6 +29,7 @@ from anchorlens.guides.table import WordTable
 from anchorlens.io.paths import assets_folder
 from anchorlens.present.results import BASE
 from anchorlens.recipes import RECIPES
+from anchorlens.text.forms import in_shared_form
 
 
 class Shipped(NamedTuple):
@@ -135,7 +138,12 @@ def score(name: str) -> None:
     """All of a bundle's cosines, from one set of vectors. Users' scored uploads stay valid."""
     bundle = open_bundle(name)
     write_bundle_manifest(bundle.folder, replace(bundle.manifest, fingerprint=bundle.fingerprint))
-    for pairs in (starter_pairs(), *benchmark_pairs().values()):
+    starter = starter_pairs()
+    if name in (BASE, "elmo-small"):  # so that the lessons' senses need no model
+        by_word = groupby(starter_usages(), lambda labelled: labelled.word)
+        plain = [usage for _, usages in by_word for usage in in_shared_form([one.usage for one in usages])]
+        starter = dataclasses.replace(starter, examples=(*starter.examples, *plain))
+    for pairs in (starter, *benchmark_pairs().values()):
         encode = looked_up(CachedEncoder(bundle.encoder, dtype=DTYPE).encode(pairs.usages, pairs.name))
         bundle.save_scores(pairs.name, score_bundle(bundle, pairs, encode))
 

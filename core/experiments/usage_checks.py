@@ -124,7 +124,9 @@ def check_discovery(planted: str = "", donor: str = "") -> None:
         output = subprocess.check_output(command, cwd=folder, env=os.environ | {"ANCHORLENS_CACHE": folder})
     ranking = pd.read_csv(io.BytesIO(output), keep_default_na=False)
     print(f"{len(ranking):,} words in {time.monotonic() - began:.0f} s, with {planted or 'nothing'} planted:")
-    print(ranking.head()[["word", "novelty", "p_value", "direction", "sense", "anchor_shift"]])
+    print(
+        ranking[(ranking.index < 5) | (ranking.word == planted)][["word", "novelty", "p_value", "direction", "sense"]]
+    )
 
 
 if __name__ == "__main__":

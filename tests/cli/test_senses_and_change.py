@@ -70,8 +70,8 @@ def test_with_no_list_a_planted_change_is_discovered_and_a_second_call_resumes(
     for name in "ab":
         (tmp_path / name).write_text("\n".join(sentence(name == "b") for _ in range(180)))
     command = ["change", "--first", tmp_path / "a", "--second", tmp_path / "b", "--independent", "--usages", 15]
-    monkeypatch.setattr(discovery, "CONTEXTS", 12)
-    monkeypatch.setattr(discovery, "MAX_SHORTLIST", 3)
+    monkeypatch.setattr(discovery, "CONTEXTS", 6)
+    monkeypatch.setattr(discovery, "MIN_KEPT", 3)
     rows, _ = run_csv(capsys, *command)
     assert {row["word"] for row in rows if row["anchor_shift"]} >= set(things)
     assert [row["word"] for row in rows if float(row["p_value"] or 1) < 0.05] == ["mouse"] * is_planted

@@ -1,9 +1,12 @@
+import json
 import os
+from dataclasses import replace
 
 import pytest
 
 import anchorlens
 from anchorlens.datasets import collection
+from anchorlens.datasets.collection import find_collection
 
 TEXT = "The plane landed.\n\nTwo Planes' wings, an airplane and a café's ice cream.\n\nWe can't see it; a can.\n"
 
@@ -37,3 +40,12 @@ def test_a_file_that_changes_and_keeps_its_size_and_time_gets_a_new_index(corpus
     (corpus / "a.txt").write_text(TEXT.replace("plane l", "train l"), encoding="utf-8")
     os.utime(corpus / "a.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert anchorlens.find_usages(corpus, "train") == ["The [train] landed."]
+
+
+def test_a_table_of_long_texts_gets_an_index_of_about_its_own_size(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANCHORLENS_CACHE", str(tmp_path / "cache"))
+    text = "\n".join(f"The plane {number} flew over the hills and far away." for number in range(500))
+    (tmp_path / "books.jsonl").write_text(json.dumps({"text": text}) + "\n" + json.dumps({"text": "A plane."}))
+    replace(find_collection([tmp_path / "books.jsonl"]), indexed=True).search(["plane"])
+    (index,) = (tmp_path / "cache").rglob("*.sqlite")
+    assert index.stat().st_size < 10 * len(text)

@@ -131,8 +131,8 @@ def change(
     first: Annotated[list[str], Option(help="Files, folders or globs.")],
     second: Annotated[list[str], Option(help="The corpus to compare it with.")],
     words: Annotated[Path | None, Option(help="A file with one word a line. Without it, words are discovered.")] = None,
-    usages: Annotated[int | None, o.count("The most of each word from each corpus: 100, or 50 in discovery.")] = None,
-    max_tokens: Annotated[int, o.count("The most that the model reads to discover words.")] = 300_000,
+    usages: Annotated[int, o.count("The most to sample of each word from each corpus.")] = 100,
+    max_tokens: Annotated[int, o.count("The most that the model reads to discover words.")] = 360_000,
     independent: Annotated[bool, Option("--independent", help="Each line of a file is a document of its own.")] = False,
     space: o.Space = "after",
     dictionary: Dictionary = None,
@@ -164,10 +164,10 @@ def change(
     sides = [find_collection(side, system.language, reading, independent) for side in (first, second)]
     shifts: dict[str, float] = {}
     if listed := listed or sides[0].survey().words:  # a table of usages names its own words
-        old, new = (_search(side, listed, usages or 100) for side in sides)
+        old, new = (_search(side, listed, usages) for side in sides)
         ranking = meanings.ranking({word: (Group.found(old[word]), Group.found(new[word])) for word in listed}, space)
     else:
-        ranking, shifts = discover(sides, meanings, cache, space, max_tokens, usages or 50)
+        ranking, shifts = discover(sides, meanings, cache, space, max_tokens, usages)
     notice = unmeasured_notice(ranking)
     if ranking[0].change is None:
         raise AnchorlensError(notice)

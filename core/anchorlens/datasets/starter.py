@@ -7,7 +7,6 @@ from itertools import combinations, groupby, zip_longest
 
 from anchorlens.datasets.pairs import Pair, PairSet
 from anchorlens.io.paths import assets_folder
-from anchorlens.text.forms import in_shared_form
 from anchorlens.text.usage import Usage, as_usage
 
 SAME_PAIRS_A_WORD = 8
@@ -53,10 +52,8 @@ def starter_pairs() -> PairSet:
     pairs = []
     for line, (a, b) in enumerate(chosen, 1):
         pairs.append(Pair(a.word, a.usage, b.usage, a.sense == b.sense, "all", line))
-    examples = [labelled.usage for labelled in starter_usages()]
-    for _, usages in groupby(starter_usages(), lambda labelled: labelled.word):
-        examples += in_shared_form([labelled.usage for labelled in usages])
-    return PairSet("starter", tuple(pairs), fit_split="all", examples=tuple(dict.fromkeys(examples)))
+    examples = tuple(labelled.usage for labelled in starter_usages())
+    return PairSet("starter", tuple(pairs), fit_split="all", examples=examples)
 
 
 def _shuffle_key(pair: tuple[LabelledUsage, LabelledUsage]) -> bytes:

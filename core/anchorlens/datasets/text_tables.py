@@ -3,6 +3,7 @@
 A column has a role only when its cells bear it out, since a table of texts may well have one named target or start.
 """
 
+import hashlib
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -154,7 +155,7 @@ class TextColumns:
                 yield next(bare.passages([row], []), text) if self.finder else text
 
     def _passage(self, row: Row) -> Passage:
-        """Its document is what a column names, or else its own text."""
+        """Its document is what a column names, or else a digest of its text, which may be a whole book."""
         if row.problem:
             raise AnchorlensError(row.problem)
         fields = {self.header[column]: printable(row.cells[column]) for column in self.unused}
@@ -167,8 +168,12 @@ class TextColumns:
             lemma = printable(stated_word(cells, "1"))
             word = lemma or lemma_of(text.word, self.finder.language)
         named = [cell.strip() for name, cell in fields.items() if _names_documents(name)]
-        document = next(filter(None, named), text if isinstance(text, str) else text.text)
+        document = next(filter(None, named), None) or _digest(text if isinstance(text, str) else text.text)
         return Passage(text, document, word, fields, doubt, row.line, lemma)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:20]
 
 
 @lru_cache(maxsize=1000)

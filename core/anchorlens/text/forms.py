@@ -17,7 +17,7 @@ _ALSO_PAST = {
 _DOUBLES_ITS_END = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")  # "caring" is not from "car"
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=200_000)
 def lemma_of(word: str, language: Language = ENGLISH) -> str:
     """The dictionary's base form, in lower case. Without a dictionary it is the word itself, and so is "saw"."""
     import simplemma

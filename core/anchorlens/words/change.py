@@ -109,7 +109,7 @@ def _change_and_novelties(first: Group, second: Group, embed: Embed) -> tuple[Ch
     unit_of_row = np.concatenate([units[0], units[1] + units[0].max() + 1])
     in_first = regroupings(units[0].max() + 1, units[1].max() + 1).astype(bool)[:, unit_of_row]
 
-    gaps = _gaps(np.vstack([sides[0][rows[0]], sides[1][rows[1]]]), unit_of_row, in_first)
+    gaps = usage_gaps(np.vstack([sides[0][rows[0]], sides[1][rows[1]]]), unit_of_row, in_first)
     means = np.array([gaps.mean(axis=1, where=in_first), gaps.mean(axis=1, where=~in_first)])
     novelties = means.max(axis=0)
     p_value = float(permutation_p_values(novelties[None])[0]) if can_test else np.nan
@@ -134,7 +134,7 @@ def _mean_distance(vectors: np.ndarray) -> float:
     return 1 - float(total @ total - len(vectors)) / (len(vectors) * (len(vectors) - 1))
 
 
-def _gaps(vectors: np.ndarray, units: np.ndarray, in_first: np.ndarray) -> np.ndarray:
+def usage_gaps(vectors: np.ndarray, units: np.ndarray, in_first: np.ndarray) -> np.ndarray:
     """Groupings by usages. A usage's own document holds no neighbour of it, since it would be near in any case."""
     distances = 1 - vectors @ vectors.T
     distances[units[:, None] == units] = np.inf

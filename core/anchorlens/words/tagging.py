@@ -18,7 +18,7 @@ from anchorlens.vectors import unit
 
 Encode = Callable[[Sequence[Usage]], np.ndarray]  # raw vectors
 MAX_EXAMPLES = 2
-PREFERENCE = 0.11  # for common senses, as a share of the mean distance to the senses; chosen on SemEval-2007
+PREFERENCE = 0.15  # for common senses, as a share of the distance to the nearest sense; chosen on SemEval-2007
 
 
 class Tag(NamedTuple):
@@ -83,7 +83,7 @@ class Definitions:
         if not entries:
             return Tag(None)
         cosines = self.cosines(entries, np.atleast_2d(raw), space)
-        preferences = PREFERENCE * (1 - cosines.mean()) * np.log(_relative_weights(entries))
+        preferences = PREFERENCE * (1 - cosines.mean(axis=0).max()) * np.log(_relative_weights(entries))
         best = int(np.argmax(cosines.mean(axis=0) + preferences))
         return Tag(entries[best], float(np.quantile(cosines[:, best], 1 / 3)))
 
