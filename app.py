@@ -54,7 +54,7 @@ def main() -> None:
     routes = {title: [module.route() for module in modules] for title, modules in groups.items()}
     page = st.navigation(routes, position="top")
     st.set_page_config(page_title=f"{page.title} · Anchorlens")
-    styles.add()
+    styles.add(is_in_menu=page in routes["Learn"])
     view.begin()
     opened = False
     settings = settings_for(page.title)

@@ -104,6 +104,22 @@ def sweep(checkout: Path) -> str:
     return f"13 layers by 5 methods on 1,000 pairs: {seconds:.1f} s. Encoding them: {floor:.1f} s"
 
 
+def large_sweep(checkout: Path) -> str:
+    """Every word of WiC's sentences is a usage, so that there are many for little encoding."""
+    from anchorlens.io.spreadsheet import as_csv
+    from anchorlens.text.usage import Usage
+    from anchorlens.text.words import word_spans
+
+    texts = sorted({pair.first.text for pair in WIC.load().pairs}, key=len, reverse=True)
+    usages = [Usage(text, *span).marked for text in texts for span in word_spans(text)][:40_000]
+    rows = zip(usages[:20_000], usages[20_000:], [True, False] * 10_000, strict=True)
+    Path("pairs.csv").write_text(as_csv(["sentence1", "sentence2", "label"], rows), encoding="utf-8")
+    process = start(checkout, "-c", f"import anchorlens; anchorlens.sweep('pairs.csv', ['{MODEL}'], 'each')")
+    _, status, used = os.wait4(process.pid, 0)
+    assert status == 0
+    return f"Peak memory of 13 layers by 5 methods on 20,000 pairs: {used.ru_maxrss / 1e6:.2f} GB"
+
+
 def typed(checkout: Path) -> str:
     with visitors.serving(checkout) as server:
         return f"A typed pair, from Enter until it is drawn: {np.median(visitors.typed_pair_waits(server, 15)):.2f} s"
@@ -125,7 +141,8 @@ def classroom(checkout: Path) -> str:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (extraction, host, memory, search, build, sweep, typed, classroom)}
+    functions = (extraction, host, memory, search, build, sweep, large_sweep, typed, classroom)
+    parts = {part.__name__: part for part in functions}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"some of: {' '.join(parts)}")
     parser.add_argument("--checkout", type=Path, default=visitors.HERE, help="another one, for host, build and the app")

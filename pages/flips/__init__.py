@@ -33,7 +33,7 @@ def page() -> None:
     st.title("Which verdicts flip?", anchor=False, help=INTRODUCTION)
     view = View.open("flips", NAMES)
     bundles = loaders.readable_bundles(visitor.bundles())
-    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    controls = st.container(horizontal=True, vertical_alignment="bottom", key="row_of_choices")
     with controls:
         dataset_name = source.choose(view)
         with st.popover("Systems", icon=":material/compare:"):

@@ -92,7 +92,7 @@ def ask(view: View, flips: Flips, tags: TagsByPair) -> Filters:
     # A search, a tag or a selection is over all pairs, unless the visitor says otherwise.
     default = "all" if cell or box or query or view.get("tag") or view.get("noted") else options[0]
     outcome = view.choice("show", options, default)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="row_of_filters"):
         st.selectbox("Show", options, width=140, **view.bound("show", outcome, f"cell {LIST_POSITION}"))
         cause = "" if flips.changes.graded or flips.changes.before_is_predicted else _choose_cause(view)
         tag = _choose_tag(view, tags)

@@ -60,7 +60,7 @@ function watchConnection() {
 function closeMenuOnPhones() {
   addEventListener("click", (event) => {
     if (!event.target.closest?.("[data-testid=stSidebarNavLink]")) return;
-    const closer = "[data-testid=stSidebar][aria-expanded=true] [data-testid=stSidebarCollapseButton] button";
+    const closer = "[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button";
     setTimeout(() => document.querySelector(closer)?.click());
   }, true);
 }

@@ -78,8 +78,10 @@ def has_loaded(model: ModelService) -> bool:
         )
         with st.container(horizontal=True):
             st.button("Try loading again", on_click=model.start, kwargs={"again": True}, icon=":material/refresh:")
-            if OFFLINE_BUNDLE in visitor.bundles() and not shipped_model(model.spec.model):
-                st.button(f"Use {OFFLINE_BUNDLE}, which needs no download", on_click=_use_offline_bundle)
+            can_switch = OFFLINE_BUNDLE in visitor.bundles() and not shipped_model(model.spec.model)
+            if can_switch and st.button(f"Use {OFFLINE_BUNDLE}, which needs no download"):
+                st.session_state.next_bundle = visitor.bundles()[OFFLINE_BUNDLE]
+                st.rerun()
     else:
         st.info(
             "This needs the model. The result will appear here when it has loaded.",
@@ -87,7 +89,3 @@ def has_loaded(model: ModelService) -> bool:
         )
         show_progress(model)
     return False
-
-
-def _use_offline_bundle() -> None:
-    st.session_state.next_bundle = visitor.bundles()[OFFLINE_BUNDLE]

@@ -17,6 +17,9 @@ input[type=text], input[type=search], textarea {{ unicode-bidi: plaintext; }}
 .al-link small:empty {{ display: none; }}
 .stTabs [role="tabpanel"] {{ display: none; }}
 @media (max-width: 500px) {{ .st-key-flip_table [data-testid="stColumn"] {{ min-width: 0; }} }}
+@media (max-width: 640px) {{ /* one row that scrolls, so that the first screen reaches the pairs */
+    [class*="st-key-row_"] {{ flex-wrap: nowrap; overflow-x: auto; }}
+    [class*="st-key-row_"] > * {{ flex: 0 0 auto; min-width: 7rem; }} }}
 .stMain h1 {{ padding-block: 0 .6rem; }}
 .stSidebar .stExpander .stElementContainer:has([data-testid="stCaptionContainer"]):not(:first-child) {{
     margin-top: -.8rem; }}
@@ -24,7 +27,9 @@ input[type=text], input[type=search], textarea {{ unicode-bidi: plaintext; }}
 {markup.STYLES}
 {gauges.STYLES}
 </style>"""
+_MARKED_MENU = f"<style>[data-testid=stTopNavSection] {{ background: {faded(NEUTRAL, 0.25)}; }}</style>"
 
 
-def add() -> None:
-    st.html(_STYLES)
+def add(is_in_menu: bool) -> None:
+    """Streamlit marks the current page, but not a menu that holds it."""
+    st.html(_STYLES + _MARKED_MENU * is_in_menu)

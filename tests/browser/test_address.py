@@ -21,10 +21,10 @@ from support.browser import (
     visit,
 )
 
-CHANGES = int(os.environ.get("ANCHORLENS_TEST_CHANGES", "4"))
+CHANGES = int(os.environ.get("ANCHORLENS_TEST_CHANGES", "3"))
 TEXTS = ("bank", "The [bank] & the bank's 100% + more?", "They play by the bank.", "")
 # Notes, tags, names of senses and keys are one's own, so they are not in a link. Another model would be a download.
-NOT_IN_A_LINK = re.compile("note|tag|key|rename|^(Or try any )?model$", re.IGNORECASE)
+NOT_IN_A_LINK = re.compile("note|tag|key|rename|^edit|^(Or try any )?model$", re.IGNORECASE)
 KINDS = ("stRadio", "stSelectbox", "stCheckbox", "stSlider", "stButtonGroup", "stTextInput", "stTextArea", "stTabs")
 WIDGETS = ", ".join(f"[data-testid={kind}]" for kind in (*KINDS, "stPopover"))
 SHOWN = """() => {

@@ -135,4 +135,4 @@ def test_on_a_phone_an_example_loads_whole_and_the_menu_closes(chromium, app_add
         page.get_by_test_id("stExpandSidebarButton").tap()
         page.get_by_test_id("stSidebarNavLink").filter(has_text="Map").tap()
         expect(page.get_by_role("heading", level=1)).to_have_text("Where do the words move?")
-        expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")

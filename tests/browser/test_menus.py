@@ -63,7 +63,7 @@ def test_nor_are_they_by_a_click_that_comes_before_the_browser_has_heard_of_the_
     is_holding = True
     with expect_answer(page, run_has_finished):
         page.get_by_test_id("stRadio").get_by_text("blended", exact=True).click()
-    page.get_by_text("With a note").click()
+    page.get_by_text("With a note", exact=True).click()
     is_holding = False
     for socket, answer in answers:
         socket.send(answer)
@@ -75,7 +75,7 @@ def test_nor_are_they_by_a_click_that_comes_before_the_browser_has_heard_of_the_
 def test_a_mix_set_by_a_button_outlasts_the_next_change(page, app_address):
     visit(page, f"{app_address}/layers?gamma=2&mix={','.join('1' * 13)}")
     page.get_by_text("Set the mix").click()
-    chart, slider = page.locator(".js-plotly-plot").bounding_box(), page.get_by_test_id("stSlider").first
+    chart, slider = page.locator(".js-plotly-plot").bounding_box(), page.locator(".stMain .stSlider").first
     assert slider.bounding_box()["x"] > chart["x"] + chart["width"]
     page.get_by_text("Set the mix").click()
     button(page, "As fitted").click()
@@ -94,7 +94,7 @@ def test_what_back_has_undone_stays_undone(page, app_address):
         close_menu(page)
         page.go_back()
         settle(page)
-        page.get_by_text("With a note").click()
+        page.get_by_text("With a note", exact=True).click()
         settle(page)
         assert page.url != before
         assert not re.search("seed=|after=", page.url)

@@ -115,8 +115,8 @@ def test_senses_are_renamed_corrected_merged_kept_and_exported(page, app_address
 
 def test_a_guest_ranks_their_own_files_and_no_other_guest_sees_them(page, chromium, shared_address):
     visit(page, f"{shared_address}/change?from=uploaded+files&words=oxygen,mouse")
-    upload(page, **{"bad.csv": "text,start,end\nA bank.,40,45\n"})
-    expect(page.get_by_text("has no row that can be used")).to_be_visible()
+    upload(page, **{"bad.csv": "id,year\n1,1840\n"})
+    expect(page.get_by_text("no column of sentences")).to_be_visible()
     old = sentences("mouse")[:6] + sentences("oxygen")[::2]
     new = sentences("mouse")[6:] + sentences("oxygen")[1::2]
     upload(page, **{"1900.txt": "\n".join(old), "2000.txt": "\n".join(new)})

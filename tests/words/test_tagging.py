@@ -62,6 +62,7 @@ def test_a_sense_that_the_dictionary_lacks_gets_no_definition(lens):
     table = lens.senses(MICE, dictionary=OWN[:1])
     assert list(table.definition) == [OWN.definition[0]] * 6 + [""] * 6
     assert table.name[0] == OWN.definition[0]
+    assert set(lens.senses(MICE, count=1, dictionary=OWN).definition) == {""}
 
 
 def test_plurals_are_no_sense_and_sentences_are_shown_as_written(lens):

@@ -17,7 +17,7 @@ NO_VALUE = "(none)"
 CONTEXT = 220  # characters on each side of the word
 MIN_LABELLED_SHARE = 0.08
 TYPICAL_USAGES = 2
-NO_DEFINITION = "No definition in the dictionary fits this sense."
+NO_DEFINITION = "No one definition in the dictionary fits these usages."
 
 STYLES = f"""<style>
 .al-dot {{ display: inline-block; width: .7em; height: .7em; border-radius: 50%; margin-right: .35em; }}

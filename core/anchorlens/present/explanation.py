@@ -12,7 +12,7 @@ SHOWN_AROUND = 60  # characters beyond the words that were tried
 
 STYLES = f"""<style>
 .al-why ruby {{ ruby-position: under; }}
-.al-why rt {{ font-size: .7rem; opacity: .75; padding: 0 .15em; }}
+.al-why rt {{ font-size: .7rem; opacity: .75; padding: .3em .15em 0; }}
 .al-why span {{ border-radius: .25em; padding: 0 .1em; }}
 .al-why .al-apart {{ border-bottom: 2px dotted {BROKEN}; }}
 .al-share {{ display: grid; grid-template-columns: auto 1fr auto; gap: .25rem .6rem; align-items: center;

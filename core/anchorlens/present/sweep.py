@@ -90,6 +90,7 @@ def sweep_figure(table: "pd.DataFrame") -> "go.Figure":
             col=column + 1,
         )
         in_legend.add(name)
+    figure.update_annotations(font_size=13)
     figure.update_xaxes(type="category", title="Layers", fixedrange=True)
     figure.update_yaxes(fixedrange=True)
     figure.update_yaxes(title=METRICS[metric], col=1)

@@ -25,9 +25,10 @@ NAME_WORDS = 3
 MAX_NAME = 60
 MAX_NAMED_WORDS = 25  # of a ranking, since a word's definitions cost as much to read as its usages
 MIN_FORM_COSINE = 0.75  # between a form and the lemma in its place, centred. Below it, they are two words.
-# A definition fits within so many times the distance at which two usages count as one sense. In SemEval-2007, three
-# quarters of the right definitions do.
+# A definition fits within so many times the distance at which two usages count as one sense, if no other is much
+# nearer. In SemEval-2007, three quarters of the right definitions pass each test.
 FIT_DISTANCE = 1.4
+MAX_SHORTFALL = 0.07
 USUAL_THRESHOLD = 0.6  # of centred vectors, for a bundle that has none
 
 
@@ -93,7 +94,7 @@ class Meanings:
         centred = "before" if space == "raw" else space
         tag = definitions.nearest(self.entries(usages), raw, centred)
         threshold = self.system.thresholds()[centred] or USUAL_THRESHOLD
-        if tag.entry and 1 - tag.similarity <= FIT_DISTANCE * (1 - threshold):
+        if tag.entry and 1 - tag.similarity <= FIT_DISTANCE * (1 - threshold) and tag.shortfall <= MAX_SHORTFALL:
             start = re.sub(r"\s*\(.*?\)|;.*", "", tag.entry.definition).strip() or tag.entry.definition
             return SenseName(textwrap.shorten(start, MAX_NAME, placeholder="…"), tag.entry.definition)
         return SenseName(", ".join(word for word, _ in nearest_anchors(self.system, usages, raw, space, NAME_WORDS)))

@@ -33,7 +33,7 @@ def senses_table(
 def tags_table(meanings: Meanings, named: NamedUsages, space: str) -> pd.DataFrame:
     """A word that the dictionary lacks has no sense."""
     rows = []
-    for usage, (entry, similarity) in zip(named.usages, meanings.tags(named, [space])[space], strict=True):
+    for usage, (entry, similarity, _) in zip(named.usages, meanings.tags(named, [space])[space], strict=True):
         rows.append((usage.marked, entry and entry.sense, entry and entry.definition, similarity))
     return pd.DataFrame(rows, columns=["usage", "sense", "definition", "similarity"])
 

@@ -22,10 +22,14 @@ PREFERENCE = 0.15  # for common senses, as a share of the distance to the neares
 
 
 class Tag(NamedTuple):
-    """`similarity` is the cosine with the sense. A word that the dictionary lacks has no entry."""
+    """`similarity` is the cosine with the sense. A word that the dictionary lacks has no entry.
+
+    `shortfall` is how much nearer another sense is.
+    """
 
     entry: Entry | None
     similarity: float = np.nan
+    shortfall: float = np.nan
 
 
 def choose_dictionary(given: Any, language: Language, needed: bool = False) -> Dictionary | None:
@@ -79,13 +83,14 @@ class Definitions:
         return unit(self._system.into(space, raw)) @ unit(np.array(senses)).T
 
     def nearest(self, entries: Sequence[Entry], raw: np.ndarray, space: str) -> Tag:
-        """The likeliest sense of one usage, or of several together. Two thirds of those reach its `similarity`."""
+        """The likeliest sense of one usage, or of several together. Two thirds of those do as well as its figures."""
         if not entries:
             return Tag(None)
         cosines = self.cosines(entries, np.atleast_2d(raw), space)
         preferences = PREFERENCE * (1 - cosines.mean(axis=0).max()) * np.log(_relative_weights(entries))
         best = int(np.argmax(cosines.mean(axis=0) + preferences))
-        return Tag(entries[best], float(np.quantile(cosines[:, best], 1 / 3)))
+        shortfalls = cosines.max(axis=1) - cosines[:, best]
+        return Tag(entries[best], float(np.quantile(cosines[:, best], 1 / 3)), float(np.quantile(shortfalls, 2 / 3)))
 
 
 def _relative_weights(entries: Sequence[Entry]) -> list[float]:
