@@ -110,7 +110,7 @@ def large_sweep(checkout: Path) -> str:
     from anchorlens.text.usage import Usage
     from anchorlens.text.words import word_spans
 
-    texts = sorted({pair.first.text for pair in WIC.load().pairs}, key=len, reverse=True)
+    texts = sorted({usage.text for usage in WIC.load().usages}, key=lambda text: (-len(text), text))
     usages = [Usage(text, *span).marked for text in texts for span in word_spans(text)][:40_000]
     rows = zip(usages[:20_000], usages[20_000:], [True, False] * 10_000, strict=True)
     Path("pairs.csv").write_text(as_csv(["sentence1", "sentence2", "label"], rows), encoding="utf-8")

@@ -1,13 +1,13 @@
 """DWUG EN (Schlechtweg et al. 2021): usages from two periods, with their senses and each word's graded change."""
 
 import csv
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.metrics import adjusted_rand_score
 
 from anchorlens.bundle.reading import open_bundle
@@ -23,14 +23,14 @@ from anchorlens.present.results import BASE, Figures, Row
 from anchorlens.statistics import Bootstrap, Estimate, Resampled, resampled_spearman
 from anchorlens.text.languages import ENGLISH
 from anchorlens.text.usage import Usage, as_usage
-from anchorlens.words.change import Change, Group, measure_change
+from anchorlens.words.change import Change, Group, change_and_novelties
 from anchorlens.words.meanings import Meanings
 from anchorlens.words.senses import SenseTree
 from experiments.bundles import DTYPE
 from experiments.study import store
 
 ADDRESS = "https://zenodo.org/records/14028531/files/dwug_en.zip"
-SHUFFLES = 5
+SHUFFLES = 200
 LEFT_OUT = -1  # the cluster of a usage that the annotators could not judge
 
 
@@ -91,14 +91,13 @@ def _measure_space(system: System, space: str, raw: dict[DwugWord, np.ndarray]) 
     graded = np.array([word.graded_change for word in raw])
     vectors = {word: system.into(space, rows) for word, rows in raw.items()}
 
-    def correlation(name: str, changes: Sequence[Change]) -> Resampled:
-        return words.apply(partial(resampled_spearman, np.array([getattr(one, name) for one in changes]), graded))
+    def correlation(values: ArrayLike) -> Resampled:
+        return words.apply(partial(resampled_spearman, np.array(values), graded))
 
-    changes = [_change(word.is_earlier, rows) for word, rows in vectors.items()]
-    measures = {name: correlation(name, changes) for name in ("novelty", "score", "difference")}
-    rng = np.random.default_rng(0)
-    shuffled = [[_change(rng.permutation(word.is_earlier), vectors[word]) for word in raw] for _ in range(SHUFFLES)]
-    measures["shuffled"] = Resampled.mean_of([correlation("novelty", changes) for changes in shuffled])
+    changes, novelties = zip(*(_change(word.is_earlier, rows) for word, rows in vectors.items()), strict=True)
+    names = ("novelty", "score", "difference")
+    measures = {name: correlation([getattr(change, name) for change in changes]) for name in names}
+    measures["shuffled"] = Resampled.mean_of([correlation(one) for one in np.transpose(novelties)[1 : 1 + SHUFFLES]])
 
     trees = {word: SenseTree(system, rows, space) for word, rows in raw.items()}
     with_people = [_rand_index(word, tree.senses()) for word, tree in trees.items()]
@@ -107,11 +106,11 @@ def _measure_space(system: System, space: str, raw: dict[DwugWord, np.ndarray]) 
     return measures | {"senses": words.mean(np.array(with_people)), "form": words.mean(np.array(with_form))}
 
 
-def _change(is_earlier: np.ndarray, vectors: np.ndarray) -> Change:
+def _change(is_earlier: np.ndarray, vectors: np.ndarray) -> tuple[Change, np.ndarray]:
     """Rows stand in for usages, and each is a document."""
     first: Any = np.flatnonzero(is_earlier)
     second: Any = np.flatnonzero(~is_earlier)
-    return measure_change(Group(first, first), Group(second, second), lambda rows: vectors[np.array(rows)])
+    return change_and_novelties(Group(first, first), Group(second, second), lambda rows: vectors[np.array(rows)])
 
 
 def _rand_index(word: DwugWord, senses: np.ndarray) -> float:

@@ -81,10 +81,10 @@ RANKING_COLUMNS += ("novelty", "direction", "sense", "example")
 
 def measure_change(first: Group, second: Group, embed: Embed) -> Change:
     """`embed` gives usages' vectors in the space that is wanted."""
-    return _change_and_novelties(first, second, embed)[0]
+    return change_and_novelties(first, second, embed)[0]
 
 
-def _change_and_novelties(first: Group, second: Group, embed: Embed) -> tuple[Change, np.ndarray]:
+def change_and_novelties(first: Group, second: Group, embed: Embed) -> tuple[Change, np.ndarray]:
     """Also the novelty under each regrouping."""
     for name, group in (("first", first), ("second", second)):
         if len(group.usages) < MIN_GROUP_USAGES:
@@ -182,7 +182,7 @@ def rank_words(groups: Mapping[str, tuple[Group, Group]], embed: Embed) -> list[
     changes = {}
     tested = {}
     for word in measurable:
-        changes[word], novelties = _change_and_novelties(*groups[word], embed)
+        changes[word], novelties = change_and_novelties(*groups[word], embed)
         if not np.isnan(changes[word].p_value):
             tested[word] = novelties
     p_values = permutation_p_values(np.array(list(tested.values()))).tolist() if tested else []
