@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -182,7 +184,8 @@ def test_explain_senses_and_change_take_what_compare_and_embed_take(tiny_bundle)
     usages = [labelled.usage.marked for labelled in starter_usages() if labelled.word == "play"]
     assert lens.senses(pd.DataFrame({"text": usages}), count=2)["sense"].nunique() == 2
     first, second = usages[::2], usages[1::2]
-    distances = cdist(lens.embed(first), lens.embed(second), "cosine")
+    vectors = lens.embed([re.sub(r"\[\w+\]", "[play]", usage) for usage in usages])
+    distances = cdist(vectors[::2], vectors[1::2], "cosine")
     assert lens.change(first, second).score == pytest.approx(distances.mean(), abs=1e-5)
     with pytest.raises(anchorlens.AnchorlensError, match="second group: Row 2"):
         lens.change(first, [usages[0], "no mark"])

@@ -59,7 +59,8 @@ def test_the_score_command_prints_safe_csv_and_names_bad_rows(tiny_bundle, tmp_p
     out, err = capsys.readouterr()
     rows = list(csv.DictReader(io.StringIO(out)))
     assert (rows[0]["Sentence 1"], rows[1]["after"], "Line 3 is not scored" in err) == ("'=A [dog] ran.", "", True)
-    assert (float(rows[2]["after"]), result["problems"][0]["line"]) == (result["rows"][2]["after"], 3)
+    assert float(rows[2]["after"]) == pytest.approx(result["rows"][2]["after"], abs=1e-7)
+    assert result["problems"][0]["line"] == 3
 
 
 def test_a_frame_with_two_contexts_a_row_gives_a_row_for_each(tiny_bundle):

@@ -155,6 +155,8 @@ def usage_gaps(vectors: np.ndarray, units: np.ndarray, in_first: np.ndarray) -> 
             totals[groupings[counts], usages[counts]] += distances[usages[counts], neighbours[counts]]
             missing = missing - counts
             groupings, usages, missing = groupings[missing > 0], usages[missing > 0], missing[missing > 0]
+            if not len(missing):
+                break
         return totals / wanted
 
     return mean_distance(False, len(units) - own_sizes) - mean_distance(True, own_sizes - np.bincount(units)[units])
