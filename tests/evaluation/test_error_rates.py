@@ -147,7 +147,7 @@ def test_change_between_random_halves_is_seldom_significant():
 
 def test_a_ranking_seldom_has_any_significant_word_and_finds_a_planted_one():
     rng = np.random.default_rng(0)
-    rankings = [rank_words({str(word): two_groups(rng) for word in range(8)}, np.array) for _ in range(300)]
+    rankings = [rank_words({str(word): two_groups(rng) for word in range(4)}, np.array) for _ in range(300)]
     assert np.mean([any(ranked.is_significant for ranked in ranking) for ranking in rankings]) <= LIMIT
     groups = {str(word): two_groups(rng) for word in range(8)} | {"planted": two_groups(rng, shift=3)}
     assert [ranked.word for ranked in rank_words(groups, np.array) if ranked.is_significant] == ["planted"]

@@ -136,3 +136,10 @@ def test_no_two_tables_share_a_file_name(visited, monkeypatch):
     for tab in ("Probes", "Word sense", "Labels saved"):
         visited("layers", tab=tab)
     assert {len(contents) for contents in files.values()} == {1}
+
+
+def test_results_leads_with_the_claims_in_four_tabs_and_explains_the_counts_of_anchors(visited):
+    app = visited("results")
+    assert (app.tabs[0].label, len(app.tabs)) == ("Six claims", 4)
+    assert all(count in html_of(app) for count in ("30,497", "20,950", "10,000"))
+    assert any("are kept for maps" in caption.value for caption in app.caption)
