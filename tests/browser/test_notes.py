@@ -43,4 +43,5 @@ def test_a_typed_tag_is_saved_as_typed(page, serve, tmp_path):
     with serve() as address:
         visit(page, f"{address}/flips?pairs=starter&pair={PAIR}")
         type_into(page, "Tags", "metaphor")
+        expect(page.locator(".st-key-open_pair").get_by_text("metaphor", exact=True)).to_be_visible()
         assert notebook.tags()[PAIR] == ["metaphor"]
