@@ -29,6 +29,7 @@ from anchorlens.words.embedding import NamedUsages, embed_usages, names_a_file, 
 from anchorlens.words.maps import Focus, maps_of, usage_focus, word_focus
 from anchorlens.words.meanings import Meanings
 from anchorlens.words.neighbours import Neighbour, find_anchor, nearest_in_space, nearest_to_vector, nearest_to_word
+from anchorlens.words.senses import check_occurs
 from anchorlens.words.tagging import choose_dictionary
 
 if TYPE_CHECKING:
@@ -237,8 +238,7 @@ class Lens:
             if not any(isinstance(one, str) and "[" in one and not names_a_file(one) for one in given):
                 given = find_usages(given, example.word, language=language.code)
         usages = read_usages(given, language).usages
-        if not usages:
-            raise AnchorlensError(f"No form of “{example.word}” is in these texts.")
+        check_occurs(example.word, usages)
         nearest = Meanings(self._system, self._raw).most_alike(example, usages, space, k)
         return pd.DataFrame({"usage": [usages[row].marked for row in nearest], "cosine": nearest.values()})
 

@@ -120,7 +120,7 @@ def _show_study(view: View, study: WordStudy, survey: Survey, controls: DeltaGen
     st.html(figures.STYLES)
     _show_most_alike(view, study, space)
     if grouping:
-        groups.show(view, study, grouping, names, space)
+        groups.show(view, study, grouping, grouped, names, space)
     corrections.show_senses(names, found_senses, space, partial(study.csv, names, space, count, grouped))
     work.offer_wordnet(study.system)
     if not study.has_anchor:

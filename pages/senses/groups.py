@@ -20,9 +20,8 @@ from pages.words import choices, work
 MAX_UNSCROLLED = 12
 
 
-def show(view: View, study: WordStudy, grouping: str, names: Sequence[str], space: str) -> None:
+def show(view: View, study: WordStudy, grouping: str, groups: Groups, names: Sequence[str], space: str) -> None:
     st.subheader(f"Senses by {for_markdown(grouping)}", anchor=False)
-    groups = study.groups(grouping)
     counts = senses_by_group(names, groups)
     colours = figures.colours_of([name for name, _ in Counter(names).most_common()])
     if groups.are_periods and len(counts) > 1:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from anchorlens.present.tables import Table
+from anchorlens.workspace.exports import CSV_ENCODING
 
 
 def show_table(table: Table) -> None:
@@ -20,8 +21,7 @@ def show_table(table: Table) -> None:
 
 
 def download_csv(csv: Callable[[], str], file_stem: str) -> None:
-    """With the mark by which Excel knows UTF-8."""
-    download("CSV", lambda: csv().encode("utf-8-sig"), f"{file_stem}.csv")
+    download("CSV", lambda: csv().encode(CSV_ENCODING), f"{file_stem}.csv")
 
 
 def download(label: str, data: Callable[[], str | bytes], file_name: str) -> None:

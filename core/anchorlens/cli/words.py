@@ -38,10 +38,10 @@ def _sample(word: str, collection: "Collection", limit: int) -> tuple["Concordan
     from anchorlens.datasets.collection import FOLDER
     from anchorlens.datasets.text_tables import Passage
     from anchorlens.words.embedding import NamedUsages
+    from anchorlens.words.senses import check_occurs
 
     found = _search(collection, [word], limit)[word]
-    if not found.hits:
-        raise AnchorlensError(f"No form of “{word}” is in these texts.")
+    check_occurs(word, found.usages)
     note(f"“{word}” occurs {found.forms.total():,} times, and {len(found.hits):,} are used.")
     fields = [{name: cell for name, cell in hit.fields.items() if name != FOLDER} for hit in found.hits]
     return found, NamedUsages(found.usages, [], passages=[Passage("", None, fields=cells) for cells in fields])

@@ -67,16 +67,10 @@ class RankedWord:
 
 
 Embed = Callable[[Sequence[Usage]], np.ndarray]
-RANKING_COLUMNS: tuple[str, ...] = (
-    "word",
-    "score",
-    "difference",
-    "p_value",
-    "first_count",
-    "second_count",
-    "uncorrected_p",
-)
-RANKING_COLUMNS += ("novelty", "direction", "sense", "example")
+RANKING_COLUMNS = (
+    "word", "score", "difference", "p_value", "first_count", "second_count", "uncorrected_p",
+    "novelty", "direction", "sense", "example",
+)  # fmt: skip
 
 
 def measure_change(first: Group, second: Group, embed: Embed) -> Change:

@@ -92,9 +92,13 @@ class SenseTree:
         return _numbered_by_size(np.where(np.isin(clusters, large), clusters, nearest))
 
 
+def check_occurs(word: str, usages: Sequence[Usage]) -> None:
+    if not usages:
+        raise AnchorlensError(f"No form of “{word}” is in these texts.")
+
+
 def check_found(concordance: Concordance) -> None:
-    if not concordance.hits:
-        raise AnchorlensError(f"No form of “{concordance.word}” is in these texts.")
+    check_occurs(concordance.word, concordance.usages)
     if concordance.forms.total() < MIN_USAGES:
         found = count_of_usages(concordance.forms.total())
         raise AnchorlensError(f"These texts have {found} of “{concordance.word}”. Senses need at least {MIN_USAGES}.")
